@@ -1,0 +1,110 @@
+/* What every part of shoal shares: statuses, key types, options and facts about this process. */
+#ifndef SHOAL_BASE_H
+#define SHOAL_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SHOAL_VERSION_MAJOR 0
+#define SHOAL_VERSION_MINOR 1
+#define SHOAL_VERSION_PATCH 0
+
+#if defined(__GNUC__)
+#define SHOAL_API __attribute__((visibility("default")))
+#else
+#define SHOAL_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum shoal_status {
+    SHOAL_OK = 0,
+    SHOAL_ERROR_ARGUMENT = 1,   /* an argument is wrong; nothing was changed */
+    SHOAL_ERROR_MEMORY = 2,     /* memory ran out; nothing was changed */
+    SHOAL_ERROR_UNSUPPORTED = 3 /* a valid request that this build can't serve; nothing changed */
+} shoal_status;
+
+/* Keys are in the host's byte order. */
+typedef enum shoal_type {
+    SHOAL_U8 = 1,
+    SHOAL_I8 = 2,
+    SHOAL_U16 = 3,
+    SHOAL_I16 = 4,
+    SHOAL_U32 = 5,
+    SHOAL_I32 = 6,
+    SHOAL_U64 = 7,
+    SHOAL_I64 = 8,
+    SHOAL_F16 = 9,   /* IEEE 754 binary16 */
+    SHOAL_BF16 = 10, /* bfloat16: the top half of a float */
+    SHOAL_F32 = 11,
+    SHOAL_F64 = 12
+} shoal_type;
+
+typedef enum shoal_algorithm {
+    SHOAL_ALGORITHM_AUTO = 0,
+    SHOAL_ALGORITHM_BITONIC = 1,
+    SHOAL_ALGORITHM_RADIX = 2
+} shoal_algorithm;
+
+#define SHOAL_DESCENDING 0x1U /* largest first; equal keys still keep their input order */
+#define SHOAL_NAN_FIRST 0x2U  /* NaNs before all numbers instead of after them */
+
+#define SHOAL_MAX_THREADS 1024
+
+typedef struct shoal_device shoal_device;
+
+/* In every field zero means the default, and a NULL pointer to options means all defaults. The
+ * struct only grows at its end: a shorter one is accepted, and a longer one whose tail is zero. */
+typedef struct shoal_options {
+    uint32_t struct_size; /* sizeof(shoal_options), which both macros below fill in */
+    uint32_t flags;       /* SHOAL_DESCENDING, SHOAL_NAN_FIRST */
+    uint32_t threads;     /* at most this many, the caller included; 0: shoal_default_threads() */
+    uint32_t algorithm;   /* a shoal_algorithm */
+    shoal_device *device; /* NULL: the CPU */
+} shoal_options;
+
+/* shoal_options options = SHOAL_OPTIONS_INIT; */
+#define SHOAL_OPTIONS_INIT                                                                         \
+    {                                                                                              \
+        sizeof(shoal_options), 0, 0, 0, NULL                                                       \
+    }
+
+/* As an argument, in C: shoal_sort(x, n, SHOAL_F32, SHOAL_OPTIONS(.threads = 1)); */
+#define SHOAL_OPTIONS(...)                                                                         \
+    (&(const shoal_options){.struct_size = sizeof(shoal_options), __VA_ARGS__})
+
+/* A sentence on the cause of this thread's latest failure, or "" if it has had none. The text
+ * belongs to the library and lasts until this thread's next failure. */
+SHOAL_API const char *shoal_last_error(void);
+
+/* The version of the library in use, as "MAJOR.MINOR.PATCH". */
+SHOAL_API const char *shoal_version(void);
+
+/* Bytes in one key, or 0 if `type` is no shoal_type. */
+SHOAL_API size_t shoal_type_size(shoal_type type);
+
+/* "u8", "bf16", "f64" and so on, or NULL if `type` is no shoal_type. */
+SHOAL_API const char *shoal_type_name(shoal_type type);
+
+/* The instruction set that CPU sorts use: "scalar", "avx2" or "neon". It is the best one that the
+ * CPU has, up to the ceiling in the environment variable SHOAL_ISA, which is read once. */
+SHOAL_API const char *shoal_isa(void);
+
+/* The thread limit of a call that sets none: the environment variable SHOAL_THREADS, which is read
+ * once, or else the least of the affinity mask and the cgroup's CPU quota. */
+SHOAL_API uint32_t shoal_default_threads(void);
+
+/* The library ignores a SHOAL_ISA or SHOAL_THREADS that it can't read, so that a typing error in a
+ * shell can't leave data unsorted. This reports such a value, as SHOAL_ERROR_ARGUMENT. */
+SHOAL_API shoal_status shoal_check_environment(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#include <shoal/type_of.h>
+
+#endif

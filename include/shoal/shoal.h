@@ -1,0 +1,10 @@
+/* shoal: data-parallel computing for C programmers. This header brings in the whole interface.
+ *
+ * Every function may be called from several threads at once. None prints, exits or aborts. */
+#ifndef SHOAL_SHOAL_H
+#define SHOAL_SHOAL_H
+
+#include <shoal/base.h>
+#include <shoal/sort.h>
+
+#endif

@@ -1,0 +1,42 @@
+/* Sorting. Every function here uses one order, that of a stable sort under numeric comparison:
+ *
+ * - Equal keys keep their input order, also when descending.
+ * - -0.0 equals +0.0, and all NaNs equal each other.
+ * - NaNs come last in both directions, or first with SHOAL_NAN_FIRST.
+ * - No bit of any key changes, and the floating-point state is neither used nor changed.
+ *
+ * Arrays stay the caller's, need no alignment, and may be NULL when they are empty. Calls block
+ * until they are done. A call that fails changes nothing. */
+#ifndef SHOAL_SORT_H
+#define SHOAL_SORT_H
+
+#include <shoal/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Sorts `n` keys in place, in O(n log n) time at worst. Extra memory is at most 1/16 of the keys'
+ * size plus 8 MiB a thread; if that can't be had, the sort still succeeds, more slowly. */
+SHOAL_API shoal_status shoal_sort(void *keys, size_t n, shoal_type type,
+                                  const shoal_options *options);
+
+/* Writes the `n` positions of the keys in sorted order: keys[indices[0]] comes first. `index_type`
+ * is a 32-bit or 64-bit integer type that can hold n - 1. `indices` must not overlap `keys`. */
+SHOAL_API shoal_status shoal_argsort(const void *keys, size_t n, shoal_type type, void *indices,
+                                     shoal_type index_type, const shoal_options *options);
+
+/* Sets `*sorted` to whether shoal_sort with the same options would leave the keys as they are. */
+SHOAL_API shoal_status shoal_is_sorted(const void *keys, size_t n, shoal_type type, bool *sorted,
+                                       const shoal_options *options);
+
+/* Sets `*length` to the position of the first key that belongs before its predecessor, or to `n`
+ * if there is none. */
+SHOAL_API shoal_status shoal_sorted_until(const void *keys, size_t n, shoal_type type,
+                                          size_t *length, const shoal_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
