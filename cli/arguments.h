@@ -1,0 +1,33 @@
+/* Reading a subcommand's arguments. Each function that fails has already said why, so its caller
+ * only returns EXIT_BAD_INPUT. */
+#ifndef SHOAL_CLI_ARGUMENTS_H
+#define SHOAL_CLI_ARGUMENTS_H
+
+#include <getopt.h>
+
+#include <shoal/shoal.h>
+
+enum {
+    OPTIONS_END = -1,
+    OPTION_REJECTED = '?',
+    FIRST_LONG_OPTION = 256 /* options without a letter take values from here on */
+};
+
+/* getopt_long with our own messages. `letters` starts with ':'. */
+int next_option(int argc, char **argv, const char *letters, const struct option *options);
+
+/* A whole number from `least` to `most`, spelled as 4194304, 2^22 or 50e6. `option` names the
+ * argument in messages. */
+bool parse_count(const char *option, const char *text, uint64_t least, uint64_t most,
+                 uint64_t *count);
+
+/* The value of --threads. */
+bool parse_threads(const char *text, uint32_t *threads);
+
+/* A name that shoal_type_name gives. */
+bool parse_type(const char *option, const char *text, shoal_type *type);
+
+/* Whether `typed` is likely to be a slip for `name`. */
+bool resembles(const char *typed, const char *name);
+
+#endif

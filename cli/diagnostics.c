@@ -1,0 +1,46 @@
+#include "diagnostics.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static char command_name[32] = "shoal";
+
+void set_subcommand_name(const char *name)
+{
+    (void)snprintf(command_name, sizeof command_name, "shoal %s", name);
+}
+
+__attribute__((format(printf, 1, 0))) static void print_message(const char *format,
+                                                                va_list arguments)
+{
+    (void)fprintf(stderr, "%s: ", command_name);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+}
+
+int fail(enum exit_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    return (int)code;
+}
+
+int fail_usage(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "Try '%s --help'.\n", command_name);
+    return EXIT_BAD_INPUT;
+}
+
+int exit_code_of(shoal_status status)
+{
+    if (status == SHOAL_OK)
+        return EXIT_DONE;
+    return fail(status == SHOAL_ERROR_ARGUMENT ? EXIT_BAD_INPUT : EXIT_SYSTEM, "%s",
+                shoal_last_error());
+}

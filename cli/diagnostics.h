@@ -1,0 +1,26 @@
+/* Exit codes, and the messages that go with them. */
+#ifndef SHOAL_CLI_DIAGNOSTICS_H
+#define SHOAL_CLI_DIAGNOSTICS_H
+
+#include <shoal/shoal.h>
+
+enum exit_code {
+    EXIT_DONE = 0,
+    EXIT_VERDICT = 1,   /* a negative verdict, such as "not sorted" */
+    EXIT_BAD_INPUT = 2, /* wrong usage or bad input */
+    EXIT_SYSTEM = 3     /* a device or the system failed */
+};
+
+/* Messages start with "shoal SUBCOMMAND: " from now on. */
+void set_subcommand_name(const char *name);
+
+/* Prints one line on standard error and returns `code`. */
+__attribute__((format(printf, 2, 3))) int fail(enum exit_code code, const char *format, ...);
+
+/* Like fail with EXIT_BAD_INPUT, and then points to --help. */
+__attribute__((format(printf, 1, 2))) int fail_usage(const char *format, ...);
+
+/* EXIT_DONE for SHOAL_OK; otherwise prints the library's message and returns the fitting code. */
+int exit_code_of(shoal_status status);
+
+#endif

@@ -1,0 +1,8 @@
+/* Each subcommand gets the arguments from its own name on, and returns an exit code. Standard
+ * output is flushed and checked after it returns. */
+#ifndef SHOAL_CLI_SUBCOMMANDS_H
+#define SHOAL_CLI_SUBCOMMANDS_H
+
+int sort_command(int argc, char **argv);
+
+#endif
