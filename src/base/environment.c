@@ -1,0 +1,69 @@
+#include "base/environment.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/status.h"
+
+enum { QUOTED_BYTES = 48, DECIMAL = 10 };
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static shoal_environment environment = {0, SHOAL_ISA_WIDEST};
+
+/* The start of each value that was not understood, or "". */
+static char bad_threads[QUOTED_BYTES];
+static char bad_isa[QUOTED_BYTES];
+
+static bool parse_threads(const char *text)
+{
+    if (text[strspn(text, "0123456789")] != '\0')
+        return false;
+    unsigned long threads = strtoul(text, NULL, DECIMAL);
+    environment.threads = threads < SHOAL_MAX_THREADS ? (uint32_t)threads : SHOAL_MAX_THREADS;
+    return true;
+}
+
+static bool parse_isa(const char *text)
+{
+    for (shoal_isa_id isa = SHOAL_ISA_SCALAR; isa <= SHOAL_ISA_WIDEST; isa++) {
+        if (strcmp(text, shoal_isa_name(isa)) == 0) {
+            environment.isa_ceiling = isa;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_variable(const char *name, bool (*parse)(const char *), char *bad_value)
+{
+    const char *text = getenv(name);
+    if (text != NULL && text[0] != '\0' && !parse(text))
+        (void)snprintf(bad_value, QUOTED_BYTES, "%s", text);
+}
+
+static void read_environment(void)
+{
+    read_variable("SHOAL_THREADS", parse_threads, bad_threads);
+    read_variable("SHOAL_ISA", parse_isa, bad_isa);
+}
+
+const shoal_environment *shoal_get_environment(void)
+{
+    (void)pthread_once(&once, read_environment);
+    return &environment;
+}
+
+shoal_status shoal_check_environment(void)
+{
+    (void)shoal_get_environment();
+    if (bad_threads[0] != '\0')
+        return shoal_fail(SHOAL_ERROR_ARGUMENT,
+                          "SHOAL_THREADS is \"%s\", but must be a number of threads, such as 4",
+                          bad_threads);
+    if (bad_isa[0] != '\0')
+        return shoal_fail(SHOAL_ERROR_ARGUMENT,
+                          "SHOAL_ISA is \"%s\", but must be scalar, avx2, avx512 or neon", bad_isa);
+    return SHOAL_OK;
+}
