@@ -1,0 +1,23 @@
+# What `cmake --install` installs. No file names the prefix, so the result can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS shoal_shared shoal_static EXPORT shoal-targets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS shoal_cli)
+install(DIRECTORY include/shoal TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/shoal)
+write_basic_package_version_file(shoal-config-version.cmake
+  VERSION ${SHOAL_VERSION} COMPATIBILITY SameMajorVersion)
+install(EXPORT shoal-targets NAMESPACE shoal:: DESTINATION ${package_folder})
+install(FILES cmake/shoal-config.cmake ${PROJECT_BINARY_DIR}/shoal-config-version.cmake
+        DESTINATION ${package_folder})
+
+file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
+file(RELATIVE_PATH prefix_to_lib ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH prefix_to_include ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/shoal.pc.in shoal.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/shoal.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,38 @@
+# Functions that add tests.
+find_program(SHOAL_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/build/venv/bin
+             DOC "A Python that has the packages of tests/requirements.txt")
+
+# shoal_add_test(NAME SOURCES file... LIBRARIES target...)
+# A cmocka program: the target test_NAME and the test NAME, labelled with its folder's name. CMake
+# runs it through CMAKE_CROSSCOMPILING_EMULATOR where that is set.
+function(shoal_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  target_include_directories(test_${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+  target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} ${CMOCKA_LIBRARY})
+  add_test(NAME ${name} COMMAND test_${name})
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set_tests_properties(${name} PROPERTIES LABELS ${folder})
+endfunction()
+
+# shoal_skip_test(NAME REASON)
+# A test that can't run in this build, which CTest then lists as skipped.
+function(shoal_skip_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED ${name}: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+endfunction()
+
+# shoal_add_pytest(NAME [VARIABLE=VALUE...])
+# The pytest suite in the current folder, run with these environment variables.
+function(shoal_add_pytest name)
+  execute_process(COMMAND ${SHOAL_PYTHON} -c "import numpy, pytest"
+                  RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+  if(CMAKE_CROSSCOMPILING)
+    shoal_skip_test(${name} "it needs a native build")
+  elseif(missing)
+    shoal_skip_test(${name} "SHOAL_PYTHON lacks pytest or numpy; `make test` installs them")
+  else()
+    add_test(NAME ${name} COMMAND ${SHOAL_PYTHON} -B -m pytest ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}")
+  endif()
+endfunction()

@@ -1,0 +1,5 @@
+foreach(folder support library pool io cli workload packaging)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
