@@ -4,7 +4,7 @@ add_executable(shoal_cli
   main.c
   sort.c
 )
-target_link_libraries(shoal_cli PRIVATE shoal_static)
+target_link_libraries(shoal_cli PRIVATE shoal_io shoal_static)
 set_target_properties(shoal_cli PROPERTIES
   OUTPUT_NAME shoal
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

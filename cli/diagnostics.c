@@ -44,3 +44,8 @@ int exit_code_of(shoal_status status)
     return fail(status == SHOAL_ERROR_ARGUMENT ? EXIT_BAD_INPUT : EXIT_SYSTEM, "%s",
                 shoal_last_error());
 }
+
+int fail_io(const io_error *error)
+{
+    return fail(error->is_system ? EXIT_SYSTEM : EXIT_BAD_INPUT, "%s", error->message);
+}

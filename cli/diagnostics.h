@@ -4,6 +4,8 @@
 
 #include <shoal/shoal.h>
 
+#include "io/error.h"
+
 enum exit_code {
     EXIT_DONE = 0,
     EXIT_VERDICT = 1,   /* a negative verdict, such as "not sorted" */
@@ -22,5 +24,8 @@ __attribute__((format(printf, 1, 2))) int fail_usage(const char *format, ...);
 
 /* EXIT_DONE for SHOAL_OK; otherwise prints the library's message and returns the fitting code. */
 int exit_code_of(shoal_status status);
+
+/* Prints a failure of reading or writing and returns the fitting code. */
+int fail_io(const io_error *error);
 
 #endif

@@ -1,0 +1,76 @@
+#include "array.h"
+
+#include <stdlib.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "io/ assumes a little-endian host");
+
+static void swap_if_big_endian(io_array *array)
+{
+    if (!array->layout.is_big_endian)
+        return;
+    const size_t count = array->layout.count;
+    const size_t size = shoal_type_size(array->layout.type);
+    if (size == sizeof(uint16_t)) {
+        for (uint16_t *key = array->data, *end = key + count; key < end; key++)
+            *key = __builtin_bswap16(*key);
+    } else if (size == sizeof(uint32_t)) {
+        for (uint32_t *key = array->data, *end = key + count; key < end; key++)
+            *key = __builtin_bswap32(*key);
+    } else if (size == sizeof(uint64_t)) {
+        for (uint64_t *key = array->data, *end = key + count; key < end; key++)
+            *key = __builtin_bswap64(*key);
+    }
+}
+
+bool io_array_read_raw(io_input *input, shoal_type type, io_array *array, io_error *error)
+{
+    io_bytes bytes;
+    if (!io_input_take(input, SIZE_MAX, &bytes, error))
+        return false;
+    const size_t size = shoal_type_size(type);
+    const size_t count = bytes.size / size;
+    if (bytes.size % size != 0) {
+        io_bad_input(error, input->name,
+                     "byte %zu: truncated, or not %s: the last key has %zu of its %zu bytes",
+                     count * size, shoal_type_name(type), bytes.size % size, size);
+        free(bytes.data);
+        return false;
+    }
+    *array = (io_array){.layout = {.type = type, .axes = 1, .shape = {count}, .count = count},
+                        .data = bytes.data};
+    return true;
+}
+
+bool io_array_read_npy(io_input *input, const io_npy_header *header, io_array *array,
+                       io_error *error)
+{
+    const size_t wanted = header->count * shoal_type_size(header->type);
+    io_bytes bytes;
+    if (!io_input_take(input, wanted + 1, &bytes, error))
+        return false;
+    if (bytes.size == wanted) {
+        *array = (io_array){.layout = *header, .is_npy = true, .data = bytes.data};
+        swap_if_big_endian(array);
+        return true;
+    }
+    if (bytes.size < wanted)
+        io_bad_input(error, input->name,
+                     "byte %zu: truncated: the header promises %zu bytes of data, but %zu follow",
+                     input->offset, wanted, bytes.size);
+    else
+        io_bad_input(
+            error, input->name,
+            "byte %zu: trailing bytes after the %zu bytes of data that the header promises",
+            input->offset - 1, wanted);
+    free(bytes.data);
+    return false;
+}
+
+bool io_array_write(io_array *array, io_output *output, io_error *error)
+{
+    if (array->is_npy && !io_npy_write_header(output, &array->layout, error))
+        return false;
+    swap_if_big_endian(array);
+    return io_output_write(output, array->data,
+                           array->layout.count * shoal_type_size(array->layout.type), error);
+}

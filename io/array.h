@@ -1,0 +1,21 @@
+/* A binary file of numbers, .npy or raw, held in memory in the host's byte order. */
+#ifndef SHOAL_IO_ARRAY_H
+#define SHOAL_IO_ARRAY_H
+
+#include "npy.h"
+
+typedef struct io_array {
+    io_npy_header layout; /* a raw file is little-endian, with one axis */
+    bool is_npy;
+    void *data; /* release with free() */
+} io_array;
+
+/* Both read to the end of the input, and leave nothing to free after a failure. */
+bool io_array_read_raw(io_input *input, shoal_type type, io_array *array, io_error *error);
+bool io_array_read_npy(io_input *input, const io_npy_header *header, io_array *array,
+                       io_error *error);
+
+/* Writes the format and byte order that were read, and leaves the data in that byte order. */
+bool io_array_write(io_array *array, io_output *output, io_error *error);
+
+#endif

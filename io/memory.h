@@ -1,0 +1,11 @@
+/* Memory for the contents of files. */
+#ifndef SHOAL_IO_MEMORY_H
+#define SHOAL_IO_MEMORY_H
+
+#include "error.h"
+
+/* Resizes `block`, which may be NULL, to `count` items; free() releases the result. A failure
+ * returns NULL and leaves `block` as it was. */
+void *io_resize(void *block, size_t count, size_t item_size, const char *file, io_error *error);
+
+#endif
