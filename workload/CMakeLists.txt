@@ -1,4 +1,4 @@
 add_library(shoal_workload STATIC generate.c reference.c)
-target_include_directories(shoal_workload PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(shoal_workload PUBLIC .. ../include)
 target_link_libraries(shoal_workload PUBLIC m)
 set_target_properties(shoal_workload PROPERTIES POSITION_INDEPENDENT_CODE ON)
