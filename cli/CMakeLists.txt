@@ -1,10 +1,13 @@
 add_executable(shoal_cli
   arguments.c
+  bench.c
+  bench_measure.c
+  bench_report.c
   diagnostics.c
   main.c
   sort.c
 )
-target_link_libraries(shoal_cli PRIVATE shoal_io shoal_static)
+target_link_libraries(shoal_cli PRIVATE shoal_io shoal_workload shoal_static)
 set_target_properties(shoal_cli PROPERTIES
   OUTPUT_NAME shoal
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -14,6 +14,7 @@ static const struct subcommand {
     const char *summary;
 } subcommands[] = {
     {"sort", sort_command, "sort the numbers in a text, .npy or raw binary file"},
+    {"bench", bench_command, "time shoal beside qsort, and verify the results"},
 };
 
 enum { SUBCOMMAND_COUNT = sizeof subcommands / sizeof subcommands[0] };

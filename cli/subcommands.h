@@ -3,6 +3,7 @@
 #ifndef SHOAL_CLI_SUBCOMMANDS_H
 #define SHOAL_CLI_SUBCOMMANDS_H
 
+int bench_command(int argc, char **argv);
 int sort_command(int argc, char **argv);
 
 #endif
