@@ -128,46 +128,37 @@ static io_cell_kind parse_decimal(span cell, io_number *number)
 
 static bool take_ornament(span *cell)
 {
-    /* The last five: a narrow space, a curly apostrophe, and the euro, pound and yen signs. */
-    static const char *const ornaments[] = {
-        ",",
-        ".",
-        "_",
-        "'",
-        " ",
-        "(",
-        ")",
-        "%",
-        "$",
-        NO_BREAK_SPACE,
-        "\xE2\x80\xAF",
-        "\xE2\x80\x99",
-        "\xE2\x82\xAC",
-        "\xC2\xA3",
-        "\xC2\xA5",
-    };
-    for (size_t i = 0; i < sizeof ornaments / sizeof ornaments[0]; i++) {
-        if (take(cell, ornaments[i]))
+    if (cell->next < cell->end && *cell->next != '\0' &&
+        strchr(" \t,;._'\"()[]%$", *cell->next) != NULL) {
+        cell->next++;
+        return true;
+    }
+    /* Two kinds of space, a curly apostrophe, and the euro, pound and yen signs. */
+    static const char *const wide[] = {NO_BREAK_SPACE, "\xE2\x80\xAF", "\xE2\x80\x99",
+                                       "\xE2\x82\xAC", "\xC2\xA3",     "\xC2\xA5"};
+    for (size_t i = 0; i < sizeof wide / sizeof wide[0]; i++) {
+        if (take(cell, wide[i]))
             return true;
     }
     return false;
 }
 
-/* Whether a cell that is no decimal number was probably meant as a number all the same. */
+/* Whether a cell that is no decimal number was probably meant as one, or as several. */
 static bool is_other_spelling(span cell)
 {
     if (take(&cell, "0x"))
         return true;
-    while (take_ornament(&cell) || take_sign(&cell)) {
-    }
-    if (!take_digits(&cell))
-        return false;
-    while (take_ornament(&cell) || take_digits(&cell)) {
-    }
-    int64_t exponent = 0;
-    if ((take(&cell, "e") || take(&cell, "d")) && !take_exponent(&cell, &exponent))
-        return false;
-    return cell.next == cell.end || is_word(cell, "-");
+    bool has_digits = false;
+    do {
+        (void)take_sign(&cell);
+        if (take_digits(&cell)) {
+            has_digits = true;
+            int64_t exponent = 0;
+            if ((take(&cell, "e") || take(&cell, "d")) && !take_exponent(&cell, &exponent))
+                return false;
+        }
+    } while (take_ornament(&cell));
+    return has_digits && (cell.next == cell.end || is_word(cell, "-"));
 }
 
 io_cell_kind io_parse_cell(const char *text, size_t length, io_number *number)

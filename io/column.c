@@ -17,13 +17,16 @@ static const char *cause_of(io_cell_kind kind, io_row row)
     if (kind == IO_CELL_OTHER_SPELLING)
         return "is not a plain number: write one decimal number a line, with '.' as its point and "
                "no separators or units";
+    bool has_separator = false;
     for (size_t i = 0; i < row.length; i++) {
+        has_separator |= row.text[i] == ',' || row.text[i] == ';' || row.text[i] == '\t';
         if (row.text[i] == '\r')
             return "is not a number: the file mixes different line ends";
         if (io_is_control_byte(row.text[i]))
             return "is not text: raw binary needs --type, and UTF-16 must be converted to UTF-8";
     }
-    return "is not a number";
+    return has_separator ? "is not a number; if the file has several columns, cut one out first"
+                         : "is not a number, and only the first line may be a header";
 }
 
 static bool parse_row(const io_table *table, size_t index, int64_t missing_key, int64_t *key,

@@ -1,0 +1,175 @@
+#include <string.h>
+
+#include "fixture.h"
+#include "io/cell.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+
+static io_number number_in(const char *text)
+{
+    io_number number;
+    if (io_parse_cell(text, strlen(text), &number) != IO_CELL_NUMBER)
+        fail_msg("'%s' was not read as a number", text);
+    return number;
+}
+
+static int compare(const char *left_text, const char *right_text)
+{
+    const io_number left = number_in(left_text);
+    const io_number right = number_in(right_text);
+    for (size_t depth = 0;; depth++) {
+        const int64_t left_key = io_number_key(&left, depth);
+        const int64_t right_key = io_number_key(&right, depth);
+        if (left_key != right_key || !io_key_goes_deeper(left_key))
+            return (left_key > right_key) - (left_key < right_key);
+    }
+}
+
+static void keys_follow_exact_values(void **state)
+{
+    (void)state;
+    static const char *const ascending[] = {
+        "0",
+        "1e-99999999999999999",
+        "1e-400",
+        "1.0000000000000000000001e-400",
+        "9.99e-257",
+        "1e-256",
+        "0.1",
+        "0.10000000000000001",
+        "0.9999999999999999999999999999999999999",
+        "1",
+        "9007199254740992",
+        "9007199254740992.5",
+        "9007199254740993",
+        "18446744073709551615",
+        "18446744073709551616",
+        "9.9999999999999999e254",
+        "1e255",
+        "2e255",
+        "1e256",
+        "1e99999999999999999",
+        "inf",
+    };
+    for (size_t i = 0; i < COUNT_OF(ascending); i++) {
+        for (size_t j = 0; j < i; j++) {
+            char low[64];
+            char high[64];
+            (void)snprintf(low, sizeof low, "-%s", ascending[i]);
+            (void)snprintf(high, sizeof high, "-%s", ascending[j]);
+            if (compare(ascending[j], ascending[i]) >= 0 || compare(low, high) >= 0)
+                fail_msg("%s and %s are out of order", ascending[j], ascending[i]);
+        }
+    }
+    const io_number infinity = number_in("inf");
+    assert_true(io_number_key(&infinity, 0) < IO_KEY_BEYOND_NUMBERS);
+}
+
+static void spellings_of_one_value_tie(void **state)
+{
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"0", "-0.0e7"},
+        {"1000", "1e3"},
+        {"1000.", "+.001E+6"},
+        {"010", "10.000"},
+        {"0.05", "5e-2"},
+        {"-1.5", "\t\" -1.5\" "},
+        {"-2", "\xE2\x88\x92"
+               "2\xC2\xA0"},
+        {"inf", "+Infinity"},
+        {"1e400", "10e399"},
+        {"123456789012345678901234567890", "1234567890123456789.0123456789000e11"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (compare(pairs[i][0], pairs[i][1]) != 0)
+            fail_msg("%s differs from %s", pairs[i][0], pairs[i][1]);
+    }
+}
+
+static void expect_kind(io_cell_kind kind, const char *const *cells)
+{
+    for (; *cells != NULL; cells++) {
+        io_number number;
+        if (io_parse_cell(*cells, strlen(*cells), &number) != kind)
+            fail_msg("'%s' is not of kind %d", *cells, kind);
+    }
+}
+
+static void other_cells_are_told_apart(void **state)
+{
+    (void)state;
+    expect_kind(IO_CELL_MISSING,
+                (const char *[]){"", " ", "\"\"", "NA", "n/a", "NaN", "-nan", "NULL", NULL});
+    expect_kind(IO_CELL_OTHER_SPELLING, (const char *[]){"1,5", "1 000", "1.2.3", "0x1F", "$3",
+                                                         "50%", "(7)", "1,5e3", "1d3", "7-", NULL});
+    expect_kind(IO_CELL_WORD, (const char *[]){"-", ".", "e5", "1e", "1e+", "\"", "\"1", "info",
+                                               "nano", "-NA", "2024 sales", "2024-25", NULL});
+    expect_kind(IO_CELL_TOO_LONG,
+                (const char *[]){"1e100000000000000000", "1e-99999999999999999999999", NULL});
+}
+
+static void expect_same_key(const char *digits, int length, int point)
+{
+    char text[64] = "";
+    for (int sign = 0; sign < 2; sign++) {
+        (void)snprintf(text, sizeof text, "%.*s%.*s%s%.*s", sign, "-", point, digits,
+                       point <= length ? "." : "", point <= length ? length - point : 0,
+                       digits + point);
+        const io_number number = number_in(text);
+        int64_t key = 0;
+        if (io_short_number_key(text, &key) != text + strlen(text) ||
+            key != io_number_key(&number, 0))
+            fail_msg("the fast path misreads %s", text);
+    }
+}
+
+static void the_fast_path_agrees_with_the_general_one(void **state)
+{
+    (void)state;
+    static const char *const patterns[] = {
+        "9999999999999999999", "1000000000000000000", "0000000000000000001", "1234567890123456789",
+        "0009876500000000010", "1000000000000000100", "8589934592000000001",
+    };
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        for (int length = 1; length <= 19; length++) {
+            char digits[32] = "";
+            memcpy(digits, patterns[i], (size_t)length);
+            for (int point = 0; point <= length + 1; point++)
+                expect_same_key(digits, length, point);
+        }
+    }
+    /* Each count of bits, at both ends, since the count of digits is estimated from it. */
+    for (int bits = 1; bits < 64; bits++) {
+        for (unsigned less = 0; less < 2; less++) {
+            char digits[32] = "";
+            const int length = snprintf(digits, sizeof digits, "%llu", (1ULL << bits) - less);
+            expect_same_key(digits, length, length);
+        }
+    }
+}
+
+static void the_fast_path_stops_at_every_other_byte(void **state)
+{
+    (void)state;
+    int64_t key = 0;
+    for (int byte = 0; byte < 256; byte++) {
+        const char text[32] = {'1', '.', '5', (char)byte, '7'};
+        assert_ptr_equal(io_short_number_key(text, &key),
+                         text + (byte >= '0' && byte <= '9' ? 5 : 3));
+    }
+    assert_null(io_short_number_key((char[32]){"-."}, &key));
+    assert_null(io_short_number_key((char[32]){"18446744073709551616"}, &key));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_follow_exact_values),
+        cmocka_unit_test(spellings_of_one_value_tie),
+        cmocka_unit_test(other_cells_are_told_apart),
+        cmocka_unit_test(the_fast_path_agrees_with_the_general_one),
+        cmocka_unit_test(the_fast_path_stops_at_every_other_byte),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
