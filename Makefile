@@ -1,0 +1,70 @@
+# Short names for CMake commands; docs/building.md describes each.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
+VENV := $(abspath $(BUILD))/venv
+ARM64_CMOCKA := $(abspath $(BUILD))/arm64-cmocka
+NEED := scripts/install-packages.sh
+TEST_PACKAGES := libcmocka-dev g++ git pkg-config
+CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+TEST_OPTIONS := -DSHOAL_BUILD_TESTS=ON -DSHOAL_PYTHON=$(VENV)/bin/python
+SANITIZER_OPTIONS := $(TEST_OPTIONS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
+
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+.PHONY: all demo install bench test test-sanitizers test-neon lint format clean \
+        build-tools test-tools lint-tools
+
+all: build-tools
+	cmake -S . -B $(BUILD)
+	cmake --build $(BUILD) --target shoal_cli shoal_shared
+
+demo: all
+	$(BUILD)/shoal bench
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
+
+bench:
+	bench/run.sh $(ARGS)
+
+test: test-tools
+	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
+	scripts/build-and-test.sh $(BUILD) $(ARGS)
+
+test-sanitizers: test-tools
+	cmake -S . -B $(BUILD)/asan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=address,undefined
+	scripts/build-and-test.sh $(BUILD)/asan $(ARGS)
+	cmake -S . -B $(BUILD)/tsan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=thread
+	scripts/build-and-test.sh $(BUILD)/tsan --label-regex 'library|pool' $(ARGS)
+
+test-neon: build-tools
+	@$(NEED) $(CROSS_PACKAGES) qemu-user xz-utils
+	[ -f $(ARM64_CMOCKA)/include/cmocka.h ] || scripts/build-arm64-cmocka.sh $(ARM64_CMOCKA)
+	cmake -S . -B $(BUILD)/neon -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/aarch64.cmake \
+	    -DCMAKE_PREFIX_PATH=$(ARM64_CMOCKA) -DCMAKE_C_FLAGS=-Werror
+	scripts/build-and-test.sh $(BUILD)/neon --label-regex 'library|pool' $(ARGS)
+
+lint: lint-tools
+	PATH="$(VENV)/bin:$$PATH" scripts/lint.sh $(BUILD)/lint $(ARGS)
+
+format: lint-tools
+	PATH="$(VENV)/bin:$$PATH" scripts/lint.sh $(BUILD)/lint reformat
+
+clean:
+	rm -rf $(BUILD)
+
+build-tools:
+	@command -v cmake >/dev/null || $(NEED) cmake
+	@$(CC) -include stdio.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) gcc libc6-dev
+
+test-tools: build-tools
+	@$(NEED) $(TEST_PACKAGES)
+	@scripts/make-venv.sh $(VENV) tests/requirements.txt
+
+lint-tools: test-tools
+	@$(NEED) $(CROSS_PACKAGES) clang clang-format clang-tidy shellcheck
+	@scripts/make-venv.sh $(VENV) scripts/lint-requirements.txt

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Usage: lint.sh BUILD_FOLDER [STEP...]
+# Runs the named steps, or all but `reformat`, and fails at the end if any did.
+set -uo pipefail
+
+build=$(realpath --canonicalize-missing "$1")
+shift
+cd "$(dirname "$0")/.." || exit
+
+# Prints the project's files that match the patterns, each ended by a zero byte.
+files() {
+    git ls-files -z --cached --others --exclude-standard --deduplicate -- "$@"
+}
+
+c_files() {
+    files '*.c' '*.h' '*.cc' '*.cpp' '*.hpp'
+}
+
+configure() {
+    cmake -S . -B "$build/$1" --log-level=WARNING -DCMAKE_C_FLAGS=-Werror "${@:2}"
+}
+
+run_step() {
+    case $1 in
+    reformat) c_files | xargs -0 clang-format -i && ruff format . ;;
+    format) c_files | xargs -0 clang-format --dry-run --Werror && ruff format --check . ;;
+    shell) files '*.sh' .ci/run | xargs -0 shellcheck ;;
+    ruff) ruff check . ;;
+    mypy) files '*.py' ':!tests' | xargs -0 mypy ;;
+    gcc | clang) configure "$1" -DCMAKE_C_COMPILER="$1" && cmake --build "$build/$1" ;;
+    tidy)
+        # The cross build's commands reach the code that only AArch64 compiles.
+        configure clang -DCMAKE_C_COMPILER=clang &&
+            configure aarch64 -DCMAKE_TOOLCHAIN_FILE="$PWD/cmake/aarch64.cmake" \
+                -DSHOAL_BUILD_TESTS=OFF &&
+            python3 scripts/tidy.py "$build/clang:." "$build/aarch64:src"
+        ;;
+    *) echo "No such step: $1" >&2 && false ;;
+    esac
+}
+
+[ $# -gt 0 ] || set -- format shell ruff mypy gcc clang tidy
+failed=()
+for step; do
+    echo "== lint: $step"
+    run_step "$step" || failed+=("$step")
+done
+if [ ${#failed[@]} -gt 0 ]; then
+    echo "Failed: ${failed[*]}" >&2
+    exit 1
+fi

@@ -1,0 +1,60 @@
+"""Usage: tidy.py BUILD_FOLDER:SOURCE_FOLDER...
+
+Runs clang-tidy on each of a build's compile commands whose file is in the source folder.
+A template is compiled many times with different definitions. Given only its name, clang-tidy
+would work through them all in one process, so each command here gets a database of its own.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+Command = dict[str, str]
+DATABASE = "compile_commands.json"
+BEFORE_FINDING = re.compile(r"^(?=\S.*: (?:error|warning): )", re.MULTILINE)
+
+
+def commands_of(argument: str) -> list[Command]:
+    build, _, sources = argument.rpartition(":")
+    commands: list[Command] = json.loads(Path(build, DATABASE).read_text())
+    folder = Path(sources).resolve()
+    return [each for each in commands if Path(each["file"]).resolve().is_relative_to(folder)]
+
+
+def findings_of(command: Command) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, DATABASE).write_text(json.dumps([command]))
+        result = subprocess.run(
+            ["clang-tidy", "--quiet", "-p", folder, command["file"]],
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+    if result.returncode == 0:
+        return []
+    findings = [text for text in BEFORE_FINDING.split(result.stdout) if text]
+    return findings or [f"clang-tidy failed on {command['file']}\n{result.stderr}"]
+
+
+def main() -> int:
+    commands = [command for argument in sys.argv[1:] for command in commands_of(argument)]
+    jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "1"))
+    headlines: set[str] = set()
+    with ThreadPoolExecutor(jobs) as pool:
+        for findings in pool.map(findings_of, commands):
+            for finding in findings:
+                headline = finding.partition("\n")[0]
+                if headline not in headlines:
+                    headlines.add(headline)
+                    print(finding, end="", flush=True)
+    print(f"clang-tidy: {len(headlines)} findings in {len(commands)} compilations")
+    return 1 if headlines or not commands else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
