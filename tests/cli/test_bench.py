@@ -35,8 +35,8 @@ def test_json_has_every_combination_in_order() -> None:
 
 def test_json_records_the_settings() -> None:
     parsed = report("--sizes 1e3 -r --threads 3 --repeats 2 --seed 9", SHOAL_ISA="scalar")
-    expected = dict(version=1, isa="scalar", threads=3, descending=True, repeats=2, seed=9)
-    assert {name: parsed[name] for name in expected} == expected
+    fields = ("version", "isa", "threads", "descending", "repeats", "seed")
+    assert [parsed[name] for name in fields] == [1, "scalar", 3, True, 2, 9]
 
 
 def test_threads_default_to_the_environment() -> None:

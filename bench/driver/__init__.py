@@ -1,0 +1,1 @@
+"""Times shoal beside its peers. bench/run.sh starts it; docs/bench.md is its manual."""

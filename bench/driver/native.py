@@ -1,0 +1,78 @@
+"""The module built from bench/contenders. Nothing here imports NumPy."""
+
+import ctypes
+import enum
+import itertools
+
+
+class BenchError(Exception):
+    exit_code = 3
+
+
+class UsageError(BenchError):
+    exit_code = 2
+
+
+class WrongResultError(BenchError):
+    exit_code = 1
+
+
+class Outcome(enum.IntEnum):
+    DONE = 0
+    UNSUPPORTED = 1
+    FAILED = 2
+
+
+class Job(ctypes.Structure):
+    _fields_ = (
+        ("keys", ctypes.c_void_p),
+        ("arrays", ctypes.c_size_t),
+        ("n", ctypes.c_size_t),
+        ("type", ctypes.c_int),
+        ("threads", ctypes.c_uint32),
+        ("has_nan", ctypes.c_bool),
+    )
+
+
+def symbol(action: str, contender: str) -> str:
+    return f"bench_{action}_{contender.replace('-', '_')}"
+
+
+class Library:
+    def __init__(self, path: str) -> None:
+        self._module = ctypes.PyDLL(path)  # keeps the interpreter's lock, which NumPy's API needs
+        if error := self._text("bench_environment_error"):
+            raise UsageError(error)
+        self.isa = self._text("bench_isa")
+        self.compiler = self._text("bench_compiler")
+        names = (self._text("bench_distribution_name", i) for i in itertools.count())
+        self.distributions = tuple(itertools.takewhile(bool, names))
+
+    def _text(self, name: str, *arguments: int | bytes) -> str:
+        function = self._module[name]
+        function.restype = ctypes.c_char_p
+        text: bytes | None = function(*arguments)
+        return text.decode() if text else ""
+
+    def offers(self, action: str, contender: str) -> bool:
+        return hasattr(self._module, symbol(action, contender))
+
+    def start(self, contender: str) -> str:
+        """Holds a contender to shoal's instruction set, and returns its version."""
+        version = self._text(symbol("start", contender), self.isa.encode())
+        if not version:
+            raise BenchError(f"{contender} can't be held to the instruction set {self.isa}")
+        return version
+
+    def generate(self, job: Job, distribution: str, seed: int) -> None:
+        number = self.distributions.index(distribution)
+        self._module.bench_generate(ctypes.byref(job), number, ctypes.c_uint64(seed))
+
+    def time(self, operation: str, contender: str, job: Job) -> float | None:
+        """The seconds that the job took, or None if the contender lacks its key type."""
+        seconds = ctypes.c_double()
+        function = self._module[symbol(operation, contender)]
+        outcome = self._module.bench_time(function, ctypes.byref(job), ctypes.byref(seconds))
+        if outcome == Outcome.FAILED:
+            raise BenchError(f"{contender} failed to {operation} {job.n} keys")
+        return seconds.value if outcome == Outcome.DONE else None
