@@ -122,6 +122,19 @@ static int count_digits(uint64_t value)
     return estimate + (value >= powers_of_ten[estimate]);
 }
 
+/* Adds an exponent of up to two digits, with which no short number becomes tiny or huge. */
+static const char *add_short_exponent(const char *text, int64_t *exponent)
+{
+    const bool is_negative = *text == '-';
+    text += is_negative || *text == '+';
+    uint64_t value = 0;
+    const size_t length = append_digits(text, &value);
+    if (length == 0 || length > 2)
+        return NULL;
+    *exponent += is_negative ? -(int64_t)value : (int64_t)value;
+    return text + length;
+}
+
 const char *io_short_number_key(const char *text, int64_t *key)
 {
     const bool is_negative = *text == '-';
@@ -136,6 +149,9 @@ const char *io_short_number_key(const char *text, int64_t *key)
     }
     if (whole + fraction == 0 || whole + fraction > SHORT_DIGITS)
         return NULL;
+    int64_t exponent = -(int64_t)fraction;
+    if (*text == 'e' || *text == 'E')
+        text = add_short_exponent(text + 1, &exponent);
     if (value == 0) {
         *key = 0;
         return text;
@@ -145,7 +161,6 @@ const char *io_short_number_key(const char *text, int64_t *key)
     const int count = count_digits(value);
     const uint64_t scaled = value * powers_of_ten[SHORT_DIGITS - count];
     const uint64_t divisor = powers_of_ten[SHORT_DIGITS - LEADING_DIGITS];
-    *key = key_of(is_negative, rank_of(count - (int64_t)fraction, scaled / divisor),
-                  scaled % divisor != 0);
+    *key = key_of(is_negative, rank_of(exponent + count, scaled / divisor), scaled % divisor != 0);
     return text;
 }

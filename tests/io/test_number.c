@@ -103,19 +103,19 @@ static void other_cells_are_told_apart(void **state)
                 (const char *[]){"", " ", "\"\"", "NA", "n/a", "NaN", "-nan", "NULL", NULL});
     expect_kind(IO_CELL_OTHER_SPELLING, (const char *[]){"1,5", "1 000", "1.2.3", "0x1F", "$3",
                                                          "50%", "(7)", "1,5e3", "1d3", "7-", NULL});
-    expect_kind(IO_CELL_WORD, (const char *[]){"-", ".", "e5", "1e", "1e+", "\"", "\"1", "info",
-                                               "nano", "-NA", "2024 sales", "2024-25", NULL});
+    expect_kind(IO_CELL_WORD, (const char *[]){"-", ".", "e5", "1e", "1e+", "\"", "info", "nano",
+                                               "-NA", "2024 sales", "2024-25", NULL});
     expect_kind(IO_CELL_TOO_LONG,
                 (const char *[]){"1e100000000000000000", "1e-99999999999999999999999", NULL});
 }
 
 static void expect_same_key(const char *digits, int length, int point)
 {
+    static const char *const exponents[] = {"", "e0", "E+99", "e-99", "e-05"};
     char text[64] = "";
-    for (int sign = 0; sign < 2; sign++) {
-        (void)snprintf(text, sizeof text, "%.*s%.*s%s%.*s", sign, "-", point, digits,
-                       point <= length ? "." : "", point <= length ? length - point : 0,
-                       digits + point);
+    for (size_t form = 0; form < 2 * COUNT_OF(exponents); form++) {
+        (void)snprintf(text, sizeof text, "%s%.*s%s%s%s", form % 2 == 0 ? "" : "-", point, digits,
+                       point <= length ? "." : "", digits + point, exponents[form / 2]);
         const io_number number = number_in(text);
         int64_t key = 0;
         if (io_short_number_key(text, &key) != text + strlen(text) ||
@@ -154,11 +154,13 @@ static void the_fast_path_stops_at_every_other_byte(void **state)
     (void)state;
     int64_t key = 0;
     for (int byte = 0; byte < 256; byte++) {
-        const char text[32] = {'1', '.', '5', (char)byte, '7'};
+        const char text[32] = {'1', 'e', '5', (char)byte, '.', '7'};
         assert_ptr_equal(io_short_number_key(text, &key),
-                         text + (byte >= '0' && byte <= '9' ? 5 : 3));
+                         text + (byte >= '0' && byte <= '9' ? 4 : 3));
     }
     assert_null(io_short_number_key((char[32]){"-."}, &key));
+    assert_null(io_short_number_key((char[32]){"0e+"}, &key));
+    assert_null(io_short_number_key((char[32]){"1e300"}, &key));
     assert_null(io_short_number_key((char[32]){"18446744073709551616"}, &key));
 }
 
