@@ -135,42 +135,43 @@ static uint32_t quota_of_ancestry(const char *root, const mount *mounted, const 
     return quota;
 }
 
-/* Lines are "ID:CONTROLLERS:PATH", with no controllers for version 2. */
-static uint32_t quota_under(const char *root, const mount *mounted)
+static uint32_t least_over_lines(const char *root, const char *name, const mount *mounted,
+                                 uint32_t (*quota_of)(const char *, const mount *, char *line))
 {
-    FILE *file = open_in(root, "proc/self/cgroup");
+    FILE *file = open_in(root, name);
     if (file == NULL)
         return SHOAL_NO_QUOTA;
     uint32_t quota = SHOAL_NO_QUOTA;
     char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
-        char *rest = line;
-        (void)strsep(&rest, ":");
-        char *controllers = strsep(&rest, ":");
-        const char *cgroup = strsep(&rest, "\n");
-        if (controllers == NULL || cgroup == NULL)
-            continue;
-        if (mounted->version == 2 ? controllers[0] == '\0' : lists_cpu(controllers))
-            quota = least(quota, quota_of_ancestry(root, mounted, cgroup));
-    }
+    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;)
+        quota = least(quota, quota_of(root, mounted, line));
     free(line);
     (void)fclose(file);
     return quota;
 }
 
+/* A line is "ID:CONTROLLERS:PATH", with no controllers for version 2. */
+static uint32_t quota_of_membership(const char *root, const mount *mounted, char *line)
+{
+    (void)strsep(&line, ":");
+    char *controllers = strsep(&line, ":");
+    const char *cgroup = strsep(&line, "\n");
+    if (controllers == NULL || cgroup == NULL)
+        return SHOAL_NO_QUOTA;
+    bool is_mounted = mounted->version == 2 ? controllers[0] == '\0' : lists_cpu(controllers);
+    return is_mounted ? quota_of_ancestry(root, mounted, cgroup) : SHOAL_NO_QUOTA;
+}
+
+static uint32_t quota_of_mount(const char *root, const mount *unused, char *line)
+{
+    (void)unused;
+    mount mounted;
+    if (!parse_mount(line, &mounted))
+        return SHOAL_NO_QUOTA;
+    return least_over_lines(root, "proc/self/cgroup", &mounted, quota_of_membership);
+}
+
 uint32_t shoal_cgroup_quota(const char *root)
 {
-    FILE *file = open_in(root, "proc/self/mountinfo");
-    if (file == NULL)
-        return SHOAL_NO_QUOTA;
-    uint32_t quota = SHOAL_NO_QUOTA;
-    char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, file) > 0;) {
-        mount mounted;
-        if (parse_mount(line, &mounted))
-            quota = least(quota, quota_under(root, &mounted));
-    }
-    free(line);
-    (void)fclose(file);
-    return quota;
+    return least_over_lines(root, "proc/self/mountinfo", NULL, quota_of_mount);
 }
