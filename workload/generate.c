@@ -29,7 +29,9 @@ typedef struct source {
     size_t n;
     uint64_t state;
     uint64_t constant; /* random, and the same for the whole array */
-    size_t tooth;      /* the length of a sawtooth's ramps */
+    size_t outlier_at;
+    size_t ramp_length; /* of the ordered runs */
+    uint64_t ramp_step; /* 2^64 over that length */
     double spare_normal;
 } source;
 
@@ -116,11 +118,20 @@ static uint64_t quantile(const source *from, uint64_t fraction)
     return (fraction >> (64 - from->format.bits)) ^ (from->format.is_signed ? top_bit(from) : 0);
 }
 
-/* A random key in the `step`th of `steps` equal parts of the uniform distribution. */
-static uint64_t ramp(source *from, size_t step, size_t steps)
+static size_t ramp_length(workload_distribution distribution, size_t n)
 {
-    uint64_t width = UINT64_MAX / steps;
-    return quantile(from, step * width + random_bits(from) % width);
+    switch (distribution) {
+    case WORKLOAD_ORGAN_PIPE: return n - n / 2;
+    case WORKLOAD_SAWTOOTH: return (size_t)ceil(sqrt((double)n));
+    default: return n;
+    }
+}
+
+/* A random key in the `step`th of `ramp_length` equal parts of the uniform distribution. */
+static uint64_t ramp(source *from, size_t step)
+{
+    uint64_t within = (from->ramp_step >> 32) * (random_bits(from) >> 32);
+    return quantile(from, step * from->ramp_step + within);
 }
 
 static uint64_t uniform(source *from, size_t i)
@@ -171,30 +182,24 @@ static uint64_t all_equal(source *from, size_t i)
     return quantile(from, from->constant);
 }
 
-static uint64_t sorted(source *from, size_t i)
-{
-    return ramp(from, i, from->n);
-}
-
 static uint64_t reversed(source *from, size_t i)
 {
-    return sorted(from, from->n - 1 - i);
+    return ramp(from, from->n - 1 - i);
 }
 
 static uint64_t nearly_sorted(source *from, size_t i)
 {
-    return one_in(from, 100) ? uniform(from, i) : sorted(from, i);
+    return one_in(from, 100) ? uniform(from, i) : ramp(from, i);
 }
 
 static uint64_t organ_pipe(source *from, size_t i)
 {
-    size_t half = from->n - from->n / 2;
-    return ramp(from, i < half ? i : from->n - 1 - i, half);
+    return ramp(from, i < from->ramp_length ? i : from->n - 1 - i);
 }
 
 static uint64_t sawtooth(source *from, size_t i)
 {
-    return ramp(from, i % from->tooth, from->tooth);
+    return ramp(from, i % from->ramp_length);
 }
 
 /* Signs and payloads vary, so that a sort that is not stable shows. */
@@ -216,7 +221,7 @@ static uint64_t half_zeros(source *from, size_t i)
 
 static uint64_t outlier(source *from, size_t i)
 {
-    if (i == from->constant % from->n)
+    if (i == from->outlier_at)
         return largest_finite(from);
     if (is_float(from))
         return uniform(from, i);
@@ -239,7 +244,7 @@ static const struct {
     [WORKLOAD_ZIPF] = {"zipf", zipf},
     [WORKLOAD_FEW_DISTINCT] = {"16-distinct", few_distinct},
     [WORKLOAD_ALL_EQUAL] = {"all-equal", all_equal},
-    [WORKLOAD_SORTED] = {"sorted", sorted},
+    [WORKLOAD_SORTED] = {"sorted", ramp},
     [WORKLOAD_REVERSED] = {"reversed", reversed},
     [WORKLOAD_NEARLY_SORTED] = {"nearly-sorted", nearly_sorted},
     [WORKLOAD_ORGAN_PIPE] = {"organ-pipe", organ_pipe},
@@ -263,9 +268,13 @@ static void store(unsigned char *keys, size_t i, unsigned bits, uint64_t key)
 void workload_generate(void *keys, size_t n, shoal_type type, workload_distribution distribution,
                        uint64_t seed)
 {
+    if (n == 0)
+        return;
     source from = {.type = type, .format = formats[type], .n = n, .state = scramble(seed)};
     from.constant = random_bits(&from);
-    from.tooth = (size_t)ceil(sqrt((double)n));
+    from.outlier_at = from.constant % n;
+    from.ramp_length = ramp_length(distribution, n);
+    from.ramp_step = UINT64_MAX / from.ramp_length;
     for (size_t i = 0; i < n; i++)
         store(keys, i, from.format.bits, distributions[distribution].key_at(&from, i));
 }
