@@ -4,20 +4,19 @@ import itertools
 import json
 import os
 import re
-import subprocess
 from typing import Any
 
 import pytest
+from command import Result, assert_fails, shoal
 
 
-def bench(arguments: str, **environment: str) -> subprocess.CompletedProcess[str]:
-    command = [os.environ["SHOAL_COMMAND"], "bench", "--repeats=1", *arguments.split()]
-    return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+def bench(arguments: str, **environment: str) -> Result:
+    return shoal("bench", "--repeats=1", *arguments.split(), env=os.environ | environment)
 
 
 def report(arguments: str, **environment: str) -> Any:
     result = bench(f"--json {arguments}", **environment)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, result.stderr) == (0, b"")
     parsed = json.loads(result.stdout)
     assert parsed["verified"] is True
     return parsed
@@ -53,20 +52,20 @@ def test_threads_default_to_the_environment() -> None:
 def test_all_names_verify_and_are_in_the_help(option: str, field: str, count: int) -> None:
     names = {row[field] for row in report(f"--sizes 50 {option} all")["results"]}
     assert len(names) == count
-    assert names <= set(bench("--help").stdout.split())
+    assert names <= set(bench("--help").stdout.decode().split())
 
 
 def test_the_table_shows_the_speed_up() -> None:
     result = bench("--sizes 2e5")
-    assert (result.returncode, result.stderr) == (0, "")
-    assert re.search(r"^f32 +200000 +uniform +[\d.]+ +[\d.]+ +[\d.]+x$", result.stdout, re.M)
-    assert "verified" in result.stdout
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert re.search(rb"^f32 +200000 +uniform +[\d.]+ +[\d.]+ +[\d.]+x$", result.stdout, re.M)
+    assert b"verified" in result.stdout
 
 
 def test_help_has_examples() -> None:
     result = bench("--help")
-    assert (result.returncode, result.stderr) == (0, "")
-    assert "Examples:\n  shoal bench\n" in result.stdout
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert b"Examples:\n  shoal bench\n" in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -88,15 +87,13 @@ def test_help_has_examples() -> None:
     ],
 )
 def test_wrong_usage_is_named(arguments: str, message: str) -> None:
-    result = bench(arguments)
-    assert (result.returncode, result.stdout) == (2, "")
-    assert message in result.stderr
+    assert_fails(bench(arguments), 2, message)
 
 
 def test_lack_of_memory_leaves_whole_json_that_claims_nothing() -> None:
     may_fail = "allocator_may_return_null=1"
     result = bench("--json --sizes 8,2^56", ASAN_OPTIONS=may_fail, TSAN_OPTIONS=may_fail)
     assert result.returncode == 3
-    assert "not enough memory" in result.stderr
+    assert b"not enough memory" in result.stderr
     parsed = json.loads(result.stdout)
     assert (len(parsed["results"]), parsed["verified"]) == (1, False)
