@@ -29,7 +29,7 @@ class Table:
     title: str
     rows: list[Row]
     peers: tuple[str, ...] = PEERS
-    repeats: int = 7
+    repeats: int = 5
 
 
 def headline_rows(
@@ -51,13 +51,13 @@ HEADLINE = (
         "wide",
         "32-bit and 64-bit keys, one thread",
         headline_rows("u32 i32 f32", Target(1.3, 2)) + headline_rows("u64 i64 f64", Target(1.6, 3)),
+        repeats=7,
     ),
     Table(
         "narrow",
         "8-bit and 16-bit keys, one thread",
         headline_rows("u8 i8", Target(1, 2), Target(8, against=NUMPY_STABLE))
         + headline_rows("u16 i16 f16 bf16", Target(1, 2), Target(5, against=NUMPY_STABLE)),
-        repeats=5,
     ),
     Table(
         "threads",
@@ -69,7 +69,6 @@ HEADLINE = (
         "large",
         "Far beyond the caches, one thread",
         headline_rows("f32", Target(1.2, 2), n=50_000_000, distributions=["uniform"]),
-        repeats=5,
     ),
 )
 
@@ -98,4 +97,4 @@ def grid_cases(
 
 
 def grid_table(cases: Iterable[Case]) -> Table:
-    return Table("grid", "Grid", [Row(case, GRID_TARGETS) for case in cases], repeats=5)
+    return Table("grid", "Grid", [Row(case, GRID_TARGETS) for case in cases])
