@@ -147,8 +147,7 @@ int main(void)
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     if (INSTRUMENTED)
-        print_message(
-            "SKIPPED fork and pthread_exit: sanitizers and qemu-user can't follow them\n");
+        print_message("SKIPPED fork and pthread_exit: unreliable under sanitizers and qemu-user\n");
     else
         failures += cmocka_run_group_tests(tests_that_lose_threads, NULL, NULL);
     return failures;
