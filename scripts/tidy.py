@@ -1,8 +1,8 @@
 """Usage: tidy.py BUILD_FOLDER:SOURCE_FOLDER...
 
-Runs clang-tidy on each of a build's compile commands whose file is in the source folder.
-A template is compiled many times with different definitions. Given only its name, clang-tidy
-would work through them all in one process, so each command here gets a database of its own.
+Runs clang-tidy on each of a build's compile commands whose file is in the source folder, or was
+generated for it. Each command gets a database of its own, so that the compilations of one file
+with different definitions are checked side by side.
 """
 
 import json
@@ -22,15 +22,15 @@ BEFORE_FINDING = re.compile(r"^(?=\S.*: (?:error|warning): )", re.MULTILINE)
 def commands_of(argument: str) -> list[Command]:
     build, _, sources = argument.rpartition(":")
     commands: list[Command] = json.loads(Path(build, DATABASE).read_text())
-    folder = Path(sources).resolve()
-    return [each for each in commands if Path(each["file"]).resolve().is_relative_to(folder)]
+    folders = {Path(sources).resolve(), Path(build, sources).resolve()}
+    return [each for each in commands if folders & set(Path(each["file"]).resolve().parents)]
 
 
 def findings_of(command: Command) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, DATABASE).write_text(json.dumps([command]))
         result = subprocess.run(
-            ["clang-tidy", "--quiet", "-p", folder, command["file"]],
+            ["clang-tidy", "--quiet", "--config-file=.clang-tidy", "-p", folder, command["file"]],
             capture_output=True,
             text=True,
             check=False,
