@@ -7,13 +7,12 @@ enum { MESSAGE_BYTES = 256 };
 
 static _Thread_local char message[MESSAGE_BYTES];
 
-shoal_status shoal_fail(shoal_status status, const char *format, ...)
+void shoal_set_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    return status;
 }
 
 const char *shoal_last_error(void)

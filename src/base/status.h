@@ -4,8 +4,10 @@
 
 #include <shoal/base.h>
 
-/* Records a sentence for this thread's shoal_last_error() and returns `status`. */
-shoal_status shoal_fail(shoal_status status, const char *format, ...)
-    __attribute__((format(printf, 2, 3), cold));
+/* Records a sentence for this thread's shoal_last_error(). */
+void shoal_set_error(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+
+/* `return shoal_fail(status, format, ...)`. As a macro, it lets compilers see the status. */
+#define shoal_fail(status, ...) (shoal_set_error(__VA_ARGS__), (status))
 
 #endif

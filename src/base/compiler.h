@@ -1,0 +1,17 @@
+/* Names for the GCC and Clang extensions that fast code needs. */
+#ifndef SHOAL_BASE_COMPILER_H
+#define SHOAL_BASE_COMPILER_H
+
+/* For functions whose constant arguments choose the code, and those that hold vectors by value. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Before a loop with a constant count, so that the arrays it indexes can live in registers. */
+#ifdef __clang__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 64")
+#endif
+
+#endif

@@ -1,0 +1,52 @@
+/* Scratch memory: one allocation a call, carved up by an arena. */
+#ifndef SHOAL_BASE_MEMORY_H
+#define SHOAL_BASE_MEMORY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arithmetic.h"
+
+enum { CACHE_LINE = 64 };
+
+/* Hands out consecutive parts of a block. A copy is a checkpoint: what is taken from the copy is
+ * free again once the copy is dropped. */
+typedef struct shoal_arena {
+    char *next;
+    size_t bytes_left;
+} shoal_arena;
+
+/* What a part of this size uses of an arena at most, alignment included. */
+static inline size_t arena_bytes(size_t bytes)
+{
+    return bytes + CACHE_LINE;
+}
+
+/* A part that starts on a cache line, or NULL if there is no room. */
+static inline void *arena_take(shoal_arena *arena, size_t bytes)
+{
+    size_t gap = (0 - (uintptr_t)arena->next) % CACHE_LINE;
+    if (!arena->next || gap > arena->bytes_left || bytes > arena->bytes_left - gap)
+        return NULL;
+    char *part = arena->next + gap;
+    arena->next = part + bytes;
+    arena->bytes_left -= gap + bytes;
+    return part;
+}
+
+/* A part as an arena of its own; an empty one if there is no room. */
+static inline shoal_arena arena_take_arena(shoal_arena *arena, size_t bytes)
+{
+    char *part = arena_take(arena, bytes);
+    return (shoal_arena){part, part ? bytes : 0};
+}
+
+/* An arena over new memory, or an empty one if that can't be had. Release the arena as it was
+ * returned, and take parts from a copy. */
+shoal_arena shoal_arena_allocate(size_t bytes);
+void shoal_arena_release(shoal_arena arena);
+
+/* Says that all of this memory is about to be written, which is cheaper with huge pages. */
+void shoal_expect_dense_use(void *memory, size_t bytes);
+
+#endif

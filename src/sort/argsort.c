@@ -1,0 +1,242 @@
+/* Stable argsort. Each position is packed into a 64-bit word below its key's rank, and the words
+ * are sorted. Where a rank has to lose low bits to fit, runs of words with equal tops are packed
+ * and sorted again. */
+#include "pool/pool.h"
+#include "portable/split.h"
+#include "sort/engine.h"
+#include "sort/keys.h"
+#include "sort/sort.h"
+
+enum { SHORT_RUN = 8 };
+
+typedef struct rank_range {
+    uint64_t low, high;
+} rank_range;
+
+typedef struct part_state {
+    rank_range ranks;
+    size_t first_run; /* where this part's first whole run starts */
+} part_state;
+
+/* Words to put in order. At the top level they are yet to be written; below, they hold positions.
+ */
+typedef struct piece {
+    const void *keys;
+    const shoal_sort_job *job;
+    stored_u64 *words;
+    size_t n;
+    bool is_top;
+    unsigned position_bits;
+    unsigned threads;
+    part_state *parts;   /* one for each thread */
+    shoal_arena scratch; /* shared out evenly when threads work alone */
+    uint64_t lowest_rank;
+    unsigned dropped_bits;
+} piece;
+
+static void sort_piece(piece *task);
+
+static inline uint64_t position_mask(const piece *task)
+{
+    return ((uint64_t)1 << task->position_bits) - 1;
+}
+
+ALWAYS_INLINE void visit_ranks(const piece *task, size_t part, bool pack, bool is_top, size_t size)
+{
+    const piece own = *task;
+    const shoal_order order = own.job->order;
+    shoal_range range = shoal_split(own.n, own.threads, part, CACHE_LINE);
+    rank_range ranks = {UINT64_MAX, 0};
+    for (size_t i = range.offset; i < range.offset + range.length; i++) {
+        size_t position = is_top ? i : own.words[i] & position_mask(&own);
+        uint64_t rank = load_rank(own.keys, position, size, order);
+        if (pack)
+            own.words[i] =
+                (rank - own.lowest_rank) >> own.dropped_bits << own.position_bits | position;
+        ranks.low = rank < ranks.low ? rank : ranks.low;
+        ranks.high = rank > ranks.high ? rank : ranks.high;
+    }
+    if (!pack)
+        own.parts[part].ranks = ranks;
+}
+
+ALWAYS_INLINE void visit_part(const piece *task, size_t part, bool pack)
+{
+    size_t size = task->job->key_bytes;
+    if (!task->is_top)
+        visit_ranks(task, part, pack, false, size);
+    else if (size == sizeof(uint64_t))
+        visit_ranks(task, part, pack, true, sizeof(uint64_t));
+    else if (size == sizeof(uint32_t))
+        visit_ranks(task, part, pack, true, sizeof(uint32_t));
+    else
+        visit_ranks(task, part, pack, true, size);
+}
+
+static void measure_part(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    visit_part(context, part, false);
+}
+
+static void pack_part(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    visit_part(context, part, true);
+}
+
+static rank_range measure_ranks(piece *task)
+{
+    unsigned key_bits = 8 * (unsigned)task->job->key_bytes;
+    if (key_bits + task->position_bits <= 64)
+        return (rank_range){0, ((uint64_t)1 << key_bits) - 1};
+    shoal_parallel_for(task->threads, task->threads, measure_part, task);
+    rank_range all = task->parts[0].ranks;
+    for (unsigned part = 1; part < task->threads; part++) {
+        rank_range own = task->parts[part].ranks;
+        all.low = own.low < all.low ? own.low : all.low;
+        all.high = own.high > all.high ? own.high : all.high;
+    }
+    return all;
+}
+
+static void sort_words(const piece *task)
+{
+    const shoal_engine *engine = shoal_engine_for(sizeof(uint64_t));
+    shoal_sort_job job = {shoal_make_order(64, false, 0, false, false), sizeof(uint64_t),
+                          task->threads, task->job->limits};
+    if (!engine->try_without_scratch(task->words, task->n, &job))
+        engine->sort(task->words, task->n, &job, task->scratch);
+}
+
+static void sort_short_run(const piece *task, stored_u64 *words, size_t n)
+{
+    uint64_t ranks[SHORT_RUN];
+    for (size_t i = 0; i < n; i++) {
+        uint64_t word = words[i];
+        uint64_t rank = load_rank(task->keys, word & position_mask(task), task->job->key_bytes,
+                                  task->job->order);
+        size_t at = i;
+        for (; at > 0 && ranks[at - 1] > rank; at--) {
+            ranks[at] = ranks[at - 1];
+            words[at] = words[at - 1];
+        }
+        ranks[at] = rank;
+        words[at] = word;
+    }
+}
+
+/* The first position from `index` on where a run starts, or `end`. */
+static size_t next_run(const piece *task, size_t index, size_t end)
+{
+    if (index == 0 || index >= end)
+        return index;
+    /* Galloping, since a run may be two words or nearly all of them. */
+    uint64_t last_of_run = task->words[index - 1] | position_mask(task);
+    size_t step = 1;
+    for (; step <= end - index && task->words[index + step - 1] <= last_of_run; step *= 2)
+        index += step;
+    return index + keys_before(task->words + index, min_size(step - 1, end - index),
+                               sizeof(uint64_t), (shoal_order){0}, last_of_run, true);
+}
+
+static void sort_run(const piece *task, size_t first, size_t end, unsigned threads,
+                     part_state *parts, shoal_arena scratch)
+{
+    if (end - first <= SHORT_RUN) {
+        sort_short_run(task, task->words + first, end - first);
+        return;
+    }
+    piece run = {.keys = task->keys,
+                 .job = task->job,
+                 .words = task->words + first,
+                 .n = end - first,
+                 .position_bits = task->position_bits,
+                 .threads = threads,
+                 .parts = parts,
+                 .scratch = scratch};
+    sort_piece(&run);
+}
+
+static void sort_runs_in_part(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    const piece *task = context;
+    size_t share = task->scratch.bytes_left / task->threads;
+    shoal_arena scratch = {task->scratch.next ? task->scratch.next + part * share : NULL, share};
+    size_t end = part + 1 < task->threads ? task->parts[part + 1].first_run : task->n;
+    const stored_u64 *words = task->words;
+    const uint64_t mask = position_mask(task);
+    for (size_t i = task->parts[part].first_run; i + 1 < end; i++) {
+        if (UNLIKELY((words[i] ^ words[i + 1]) <= mask)) {
+            size_t run_end = next_run(task, i + 2, end);
+            part_state alone;
+            sort_run(task, i, run_end, 1, &alone, scratch);
+            i = run_end - 1;
+        }
+    }
+}
+
+static void sort_piece(piece *task)
+{
+    rank_range ranks = measure_ranks(task);
+    if (!task->is_top && ranks.low == ranks.high)
+        return;
+    task->lowest_rank = ranks.low;
+    task->dropped_bits = shift_to_fit(ranks.high - ranks.low, 64 - task->position_bits);
+    shoal_parallel_for(task->threads, task->threads, pack_part, task);
+    sort_words(task);
+    if (task->dropped_bits == 0)
+        return;
+    for (unsigned part = 0; part < task->threads; part++)
+        task->parts[part].first_run =
+            next_run(task, shoal_split(task->n, task->threads, part, 1).offset, task->n);
+    shoal_parallel_for(task->threads, task->threads, sort_runs_in_part, task);
+}
+
+typedef struct unpacking {
+    const piece *sorted;
+    void *indices;
+    size_t index_bytes;
+} unpacking;
+
+static void unpack_part(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    const unpacking task = *(const unpacking *)context;
+    const stored_u64 *words = task.sorted->words;
+    const uint64_t mask = position_mask(task.sorted);
+    shoal_range range = shoal_split(task.sorted->n, task.sorted->threads, part, CACHE_LINE);
+    for (size_t i = range.offset; i < range.offset + range.length; i++)
+        store_key(task.indices, i, task.index_bytes, words[i] & mask);
+}
+
+bool shoal_cpu_argsort(const void *keys, size_t n, void *indices, size_t index_bytes,
+                       const shoal_sort_job *job)
+{
+    if (n == 0)
+        return true;
+    piece all = {.keys = keys, .job = job, .words = indices, .n = n, .is_top = true};
+    all.position_bits = bit_width(n - 1);
+    all.threads = shoal_job_threads(job, n);
+    size_t parts_bytes = all.threads * sizeof *all.parts;
+    size_t words_bytes = index_bytes == sizeof(uint64_t) ? 0 : n * sizeof(uint64_t);
+    size_t engine_bytes =
+        shoal_engine_for(sizeof(uint64_t))->scratch_bytes(n, all.threads, job->limits);
+    shoal_arena scratch =
+        shoal_arena_allocate(arena_bytes(parts_bytes) + arena_bytes(words_bytes) + engine_bytes);
+    if (!scratch.next)
+        return false;
+
+    all.scratch = scratch;
+    all.parts = arena_take(&all.scratch, parts_bytes);
+    if (words_bytes) {
+        all.words = arena_take(&all.scratch, words_bytes);
+        shoal_expect_dense_use(all.words, words_bytes);
+    }
+    sort_piece(&all);
+    unpacking task = {&all, indices, index_bytes};
+    shoal_parallel_for(all.threads, all.threads, unpack_part, &task);
+    shoal_arena_release(scratch);
+    return true;
+}

@@ -1,0 +1,220 @@
+/* Counting sort of 16-bit keys. Counting forgets the order among zeros and among NaNs, so when
+ * those differ they are copied aside first. */
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "pool/pool.h"
+#include "portable/split.h"
+#include "sort/fill.h"
+#include "sort/in_place.h"
+#include "sort/keys.h"
+#include "sort/narrow.h"
+
+enum { VALUES = 1 << 16, SUM_STEP = 1 << 10, COUNTING_SPEEDUP = 8, ZEROS = 0, NANS = 1 };
+
+typedef struct census {
+    stored_u16 *keys;
+    size_t n;
+    shoal_order order;
+    unsigned threads;
+    uint16_t *counts;      /* VALUES for each thread: small counters, to stay in cache */
+    atomic_size_t *totals; /* takes their carries, and in the end their sums */
+    size_t (*ties)[2];     /* for each thread, its zeros and NaNs: a count, then a position */
+    uint16_t *saved;
+} census;
+
+static void count_part(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    const census *all = context;
+    shoal_range range = shoal_split(all->n, all->threads, part, CACHE_LINE);
+    const stored_u16 *keys = all->keys + range.offset;
+    uint16_t *counts = memset(all->counts + part * VALUES, 0, VALUES * sizeof *counts);
+    for (size_t i = 0; i < range.length; i++) {
+        size_t key = keys[i];
+        if (UNLIKELY(++counts[key] == 0))
+            atomic_fetch_add_explicit(&all->totals[key], UINT16_MAX + 1, memory_order_relaxed);
+    }
+}
+
+static inline size_t total_of(const census *all, size_t key)
+{
+    return atomic_load_explicit(&all->totals[key], memory_order_relaxed);
+}
+
+static void sum_counts(void *context, size_t step, unsigned worker)
+{
+    (void)worker;
+    const census *all = context;
+    uint32_t sums[SUM_STEP] = {0};
+    for (size_t part = 0; part < all->threads; part++)
+        for (size_t i = 0; i < SUM_STEP; i++)
+            sums[i] += all->counts[part * VALUES + step * SUM_STEP + i];
+    for (size_t i = 0, key = step * SUM_STEP; i < SUM_STEP; i++, key++)
+        atomic_store_explicit(&all->totals[key], total_of(all, key) + sums[i],
+                              memory_order_relaxed);
+}
+
+typedef struct run_list {
+    uint16_t *keys;
+    size_t *ends;
+    size_t count;
+    size_t end;
+} run_list;
+
+/* Adds runs for the keys that occur among (first + i) ^ flip, for i below `count`. */
+static inline void add_runs(run_list *list, const census *all, size_t first, size_t count,
+                            size_t flip)
+{
+    run_list own = *list;
+    for (size_t i = first; i < first + count; i++) {
+        size_t total = total_of(all, i ^ flip);
+        own.keys[own.count] = (uint16_t)(i ^ flip);
+        own.ends[own.count] = own.end += total;
+        own.count += total != 0;
+    }
+    *list = own;
+}
+
+/* Adds the runs for magnitudes of either sign. Returns where they go if their order matters. */
+static shoal_range add_tied_runs(run_list *list, const census *all, size_t first, size_t count)
+{
+    run_list before = *list;
+    add_runs(list, all, first, count, 0);
+    add_runs(list, all, first, count, all->order.top_bit);
+    return (shoal_range){before.end, list->count - before.count > 1 ? list->end - before.end : 0};
+}
+
+static void list_float_runs(run_list *list, const census *all, shoal_range ties[2])
+{
+    const size_t infinity = all->order.infinity;
+    const size_t magnitudes = all->order.top_bit;
+    const size_t early_sign = all->order.flip & all->order.top_bit;
+    const size_t downwards = magnitudes - 1;
+    if (all->order.nan_rank == 0)
+        ties[NANS] = add_tied_runs(list, all, infinity + 1, downwards - infinity);
+    add_runs(list, all, downwards - infinity, infinity, early_sign | downwards);
+    ties[ZEROS] = add_tied_runs(list, all, 0, 1);
+    add_runs(list, all, 1, infinity, early_sign ^ all->order.top_bit);
+    if (all->order.nan_rank != 0)
+        ties[NANS] = add_tied_runs(list, all, infinity + 1, downwards - infinity);
+}
+
+/* Counts a part's ties, or once there is room for them, copies them there. */
+static void visit_ties(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    const census *all = context;
+    const shoal_order order = all->order;
+    shoal_range range = shoal_split(all->n, all->threads, part, CACHE_LINE);
+    size_t zeros = all->ties[part][ZEROS];
+    size_t nans = all->ties[part][NANS];
+    for (size_t i = range.offset; i < range.offset + range.length; i++) {
+        uint16_t key = all->keys[i];
+        bool is_zero = shoal_is_float_zero(order, key);
+        bool is_nan = shoal_is_nan(order, key);
+        if (all->saved && (is_zero || is_nan))
+            all->saved[is_zero ? zeros : nans] = key;
+        zeros += is_zero;
+        nans += is_nan;
+    }
+    all->ties[part][ZEROS] = zeros;
+    all->ties[part][NANS] = nans;
+}
+
+typedef struct restoration {
+    const census *all;
+    const shoal_range *places;
+    size_t sources[2];
+} restoration;
+
+static void restore_ties(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    const restoration *task = context;
+    for (size_t kind = ZEROS; kind <= NANS; kind++) {
+        shoal_range own = shoal_split(task->places[kind].length, task->all->threads, part, 1);
+        memcpy(task->all->keys + task->places[kind].offset + own.offset,
+               task->all->saved + task->sources[kind] + own.offset, own.length * sizeof(uint16_t));
+    }
+}
+
+/* False, with nothing changed, if the copies would take more memory than is allowed or free. */
+static bool fill_around_ties(census *all, shoal_runs runs, const shoal_range places[2],
+                             size_t allowance)
+{
+    memset(all->ties, 0, all->threads * sizeof *all->ties);
+    shoal_parallel_for(all->threads, all->threads, visit_ties, all);
+    restoration task = {all, places, {0, 0}};
+    size_t tie_count = 0;
+    for (size_t kind = ZEROS; kind <= NANS; kind++) {
+        task.sources[kind] = tie_count;
+        for (size_t part = 0; part < all->threads; part++) {
+            size_t count = all->ties[part][kind];
+            all->ties[part][kind] = tie_count;
+            tie_count += count;
+        }
+    }
+    size_t bytes = tie_count * sizeof(uint16_t);
+    shoal_arena copies = shoal_arena_allocate(bytes <= allowance ? bytes : 0);
+    if (!copies.next)
+        return false;
+    all->saved = (uint16_t *)(void *)copies.next;
+    shoal_parallel_for(all->threads, all->threads, visit_ties, all);
+    shoal_fill_runs(all->keys, runs, all->threads);
+    shoal_parallel_for(all->threads, all->threads, restore_ties, &task);
+    shoal_arena_release(copies);
+    return true;
+}
+
+static bool count_and_fill(census *all, run_list list, const shoal_sort_job *job)
+{
+    memset((void *)all->totals, 0, VALUES * sizeof *all->totals);
+    shoal_parallel_for(all->threads, all->threads, count_part, all);
+    shoal_parallel_for(all->threads, VALUES / SUM_STEP, sum_counts, all);
+
+    shoal_range ties[2] = {{0, 0}, {0, 0}};
+    if (all->order.infinity)
+        list_float_runs(&list, all, ties);
+    else
+        add_runs(&list, all, 0, VALUES, all->order.flip);
+    shoal_runs runs = {list.keys, list.ends, list.count, sizeof(uint16_t)};
+    if (ties[ZEROS].length || ties[NANS].length) {
+        size_t allowance = all->n * sizeof(uint16_t) / 16 + all->threads * job->limits->tie_bytes;
+        return fill_around_ties(all, runs, ties, allowance);
+    }
+    shoal_fill_runs(all->keys, runs, all->threads);
+    return true;
+}
+
+static void sort_without_ties(void *keys, size_t n, const shoal_sort_job *job)
+{
+    if (n > 1)
+        shoal_sort_narrow(keys, n, job);
+}
+
+bool shoal_count_sort_16(void *keys, size_t n, const shoal_sort_job *job)
+{
+    census all = {.keys = keys, .n = n, .order = job->order};
+    all.threads = shoal_job_threads(job, n / COUNTING_SPEEDUP);
+    size_t counts_bytes = (size_t)all.threads * VALUES * sizeof *all.counts;
+    size_t ties_bytes = all.threads * sizeof *all.ties;
+    shoal_arena scratch = shoal_arena_allocate(arena_bytes(counts_bytes) + arena_bytes(ties_bytes) +
+                                               2 * arena_bytes(VALUES * sizeof(size_t)) +
+                                               arena_bytes(VALUES * sizeof(uint16_t)));
+    if (!scratch.next)
+        return false;
+
+    shoal_arena arena = scratch;
+    all.counts = arena_take(&arena, counts_bytes);
+    all.ties = arena_take(&arena, ties_bytes);
+    all.totals = arena_take(&arena, VALUES * sizeof(size_t));
+    run_list list = {.ends = arena_take(&arena, VALUES * sizeof(size_t))};
+    list.keys = arena_take(&arena, VALUES * sizeof(uint16_t));
+    bool done = count_and_fill(&all, list, job);
+    shoal_arena_release(scratch);
+    if (!done)
+        shoal_sort_around_ties(keys, n, job, sort_without_ties);
+    return true;
+}

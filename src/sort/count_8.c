@@ -1,0 +1,64 @@
+/* Counting sort of 8-bit keys. It needs no memory but the stack. */
+#include <stdatomic.h>
+
+#include "pool/pool.h"
+#include "portable/split.h"
+#include "sort/fill.h"
+#include "sort/keys.h"
+#include "sort/narrow.h"
+
+enum {
+    VALUES = 256,
+    TABLES = 8, /* neighbouring keys use different counters, so that equal ones don't wait */
+    COUNTING_SPEEDUP = 8
+};
+
+typedef struct census {
+    const uint8_t *keys;
+    size_t n;
+    size_t chunks;
+    atomic_size_t totals[VALUES];
+} census;
+
+static void count_chunk(void *context, size_t chunk, unsigned worker)
+{
+    (void)worker;
+    census *all = context;
+    shoal_range range = shoal_split(all->n, all->chunks, chunk, TABLES);
+    const uint8_t *keys = all->keys + range.offset;
+    uint32_t counts[TABLES][VALUES + 16] = {{0}}; /* padded against 4 KiB aliasing */
+    size_t i = 0;
+    for (; i + TABLES <= range.length; i += TABLES) {
+        uint64_t eight = load_key(keys + i, 0, sizeof eight);
+        UNROLLED
+        for (size_t table = 0; table < TABLES; table++)
+            counts[table][(uint8_t)(eight >> 8 * table)]++;
+    }
+    for (; i < range.length; i++)
+        counts[0][keys[i]]++;
+    for (size_t table = 1; table < TABLES; table++)
+        for (size_t value = 0; value < VALUES; value++)
+            counts[0][value] += counts[table][value];
+    for (size_t value = 0; value < VALUES; value++) {
+        if (all->chunks == 1)
+            atomic_store_explicit(&all->totals[value], counts[0][value], memory_order_relaxed);
+        else
+            atomic_fetch_add_explicit(&all->totals[value], counts[0][value], memory_order_relaxed);
+    }
+}
+
+void shoal_count_sort_8(uint8_t *keys, size_t n, const shoal_sort_job *job)
+{
+    unsigned threads = shoal_job_threads(job, n / COUNTING_SPEEDUP);
+    census all = {keys, n, round_up(divide_up(n, job->limits->count_chunk_keys), threads), {0}};
+    shoal_parallel_for(threads, all.chunks, count_chunk, &all);
+
+    uint8_t values[VALUES];
+    size_t ends[VALUES];
+    size_t end = 0;
+    for (size_t rank = 0; rank < VALUES; rank++) {
+        values[rank] = (uint8_t)(rank ^ job->order.flip);
+        ends[rank] = end += atomic_load_explicit(&all.totals[values[rank]], memory_order_relaxed);
+    }
+    shoal_fill_runs(keys, (shoal_runs){values, ends, VALUES, 1}, threads);
+}

@@ -1,0 +1,30 @@
+/* The sort of 32-bit or 64-bit keys: words/engine_tmpl.h, built for each width and instruction set.
+ *
+ * Every other sort is put in its terms. Narrower keys are widened or counted. A payload rides in
+ * the low bits of a 64-bit word, below the key, as argsort.c does with positions. */
+#ifndef SHOAL_SORT_ENGINE_H
+#define SHOAL_SORT_ENGINE_H
+
+#include "base/memory.h"
+#include "sort/job.h"
+
+typedef struct shoal_engine {
+    void (*prepare)(void);
+
+    /* The scratch with which `sort` runs at full speed on up to `n` keys. */
+    size_t (*scratch_bytes)(size_t n, unsigned threads, const shoal_sort_limits *limits);
+
+    /* Sorts the keys if that takes no scratch: when they are few, sorted or reversed. */
+    bool (*try_without_scratch)(void *keys, size_t n, const shoal_sort_job *job);
+
+    /* Succeeds with any amount of scratch, or none. The job names its threads. */
+    void (*sort)(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch);
+
+    /* As first_descent in keys.h. */
+    size_t (*first_descent)(const void *keys, size_t first, size_t end, const shoal_order *order);
+} shoal_engine;
+
+/* For the chosen instruction set and keys of 4 or 8 bytes. */
+const shoal_engine *shoal_engine_for(size_t key_bytes);
+
+#endif

@@ -1,0 +1,35 @@
+/* What a CPU sort is told besides its arrays. */
+#ifndef SHOAL_SORT_JOB_H
+#define SHOAL_SORT_JOB_H
+
+#include <stddef.h>
+
+#include "base/arithmetic.h"
+#include "portable/order.h"
+
+/* The sizes at which one method gives way to another. They change speed, never results; tests lower
+ * them to reach every method with small arrays. */
+typedef struct shoal_sort_limits {
+    size_t leaf_keys;         /* more than this many are first distributed into buckets */
+    size_t bucket_keys;       /* the size of bucket to aim for */
+    size_t thread_keys;       /* the least work that pays for a thread */
+    size_t widen_keys;        /* up to this many 16-bit keys are sorted as 32-bit words */
+    size_t count_chunk_keys;  /* 8-bit keys counted before 32-bit counters are emptied */
+    size_t tie_bytes;         /* a thread's allowance for copies of 16-bit zeros and NaNs */
+    unsigned distributions;   /* nested distributions before quicksort takes over */
+    unsigned partitions_each; /* partitions for each bit of n before heapsort takes over */
+} shoal_sort_limits;
+
+extern const shoal_sort_limits shoal_default_limits __attribute__((visibility("hidden")));
+
+typedef struct shoal_sort_job {
+    shoal_order order;
+    size_t key_bytes;
+    unsigned threads; /* 0: the default, which is looked up only if the work is large */
+    const shoal_sort_limits *limits;
+} shoal_sort_job;
+
+/* How many threads to use on `n` keys: at least 1. */
+unsigned shoal_job_threads(const shoal_sort_job *job, size_t n);
+
+#endif

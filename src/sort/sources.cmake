@@ -1,0 +1,35 @@
+target_sources(shoal_objects PRIVATE
+  api/arguments.c
+  api/sort.c
+  base/memory.c
+  base/options.c
+  sort/argsort.c
+  sort/blocks.c
+  sort/count_16.c
+  sort/count_8.c
+  sort/engine.c
+  sort/fill.c
+  sort/in_place.c
+  sort/job.c
+  sort/narrow.c
+  sort/sort.c
+  sort/sorted_until.c
+)
+
+# Builds the template for both word sizes of one instruction set. Further arguments are its flags.
+function(shoal_add_engines isa)
+  set_property(TARGET shoal_objects APPEND PROPERTY SHOAL_ISAS ${isa})
+  foreach(bits 32 64)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/engine_${bits}_${isa}.c)
+    configure_file(sort/words/engine_instance.c.in ${source} @ONLY)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${ARGN}")
+    target_sources(shoal_objects PRIVATE ${source})
+  endforeach()
+endfunction()
+
+shoal_add_engines(scalar)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  shoal_add_engines(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  shoal_add_engines(neon)
+endif()

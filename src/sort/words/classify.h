@@ -1,0 +1,88 @@
+/* Which bucket a key belongs in. Keys are classified as they are, without encoding.
+ *
+ * Most classifiers cut a range into equal cells, and look the cell's bucket up in a table. For
+ * floats that is the range of magnitudes, and each has a cell for either sign. */
+#ifndef SHOAL_SORT_WORDS_CLASSIFY_H
+#define SHOAL_SORT_WORDS_CLASSIFY_H
+
+#include "base/arithmetic.h"
+#include "sort/words/codec.h"
+
+typedef enum classifier_kind {
+    BY_INTEGER_CELL,
+    BY_FLOAT_CELL,
+    BY_FLOAT_CELL_OR_TIE, /* the same with no branch, for when zeros and NaNs are common */
+    BY_SPLITTERS          /* a binary search among codes: slower, but suits any keys */
+} classifier_kind;
+
+/* Float cells: those of zero, then those of the range, then those of NaN. */
+enum { CELL_SIGNS = 2 };
+
+typedef struct classifier {
+    classifier_kind kind;
+    codec map;
+    word low;  /* of the range: an integer key, or a float's magnitude times two */
+    word span; /* the range's highest offset from `low` */
+    unsigned shift;
+    unsigned search_levels;
+    const word *splitters; /* a search tree in breadth-first order, from index 1 */
+    const uint16_t *buckets;
+} classifier;
+
+static inline word sign_of(word key)
+{
+    return key >> (WORD_BITS - 1);
+}
+
+/* Keys outside the range join the cell at its nearer end. */
+ALWAYS_INLINE size_t integer_cell(const classifier *by, word key)
+{
+    word offset = key - by->low;
+    if (UNLIKELY(offset > by->span)) {
+        word to_unsigned = is_descending(by->map) ? ~by->map.flip : by->map.flip;
+        offset = (key ^ to_unsigned) < (by->low ^ to_unsigned) ? 0 : by->span;
+    }
+    return offset >> by->shift;
+}
+
+ALWAYS_INLINE size_t float_cell_or_tie(const classifier *by, word key)
+{
+    word twice = key << 1;
+    word offset = (twice < by->low ? by->low : twice) - by->low;
+    size_t step = (offset < by->span ? offset : by->span) >> by->shift;
+    step += (size_t)(twice != 0) + (twice > by->map.infinity << 1);
+    return step * CELL_SIGNS + sign_of(key);
+}
+
+/* The range never holds zero or a NaN. */
+ALWAYS_INLINE size_t float_cell(const classifier *by, word key)
+{
+    word offset = (word)(key << 1) - by->low;
+    if (UNLIKELY(offset > by->span))
+        return float_cell_or_tie(by, key);
+    return ((size_t)(offset >> by->shift) + 1) * CELL_SIGNS + sign_of(key);
+}
+
+/* Cells for `count` keys, a constant: searching for several at once hides the latency of each. */
+ALWAYS_INLINE void find_cells(const classifier *by, classifier_kind kind, const stored_word *keys,
+                              size_t *cells, size_t count)
+{
+    enum { MOST = 8 };
+    word codes[MOST];
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        switch (kind) {
+        case BY_INTEGER_CELL: cells[i] = integer_cell(by, keys[i]); break;
+        case BY_FLOAT_CELL: cells[i] = float_cell(by, keys[i]); break;
+        case BY_FLOAT_CELL_OR_TIE: cells[i] = float_cell_or_tie(by, keys[i]); break;
+        case BY_SPLITTERS: codes[i] = encode(by->map, keys[i]), cells[i] = 1; break;
+        }
+    }
+    for (unsigned level = 0; kind == BY_SPLITTERS && level < by->search_levels; level++) {
+        UNROLLED
+        for (size_t i = 0; i < count; i++)
+            cells[i] = 2 * cells[i] + (codes[i] > by->splitters[cells[i]]);
+    }
+}
+
+#endif

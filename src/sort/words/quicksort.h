@@ -1,0 +1,140 @@
+/* Vector quicksort of codes. It tracks the bounds of each piece, which ends runs of equal codes,
+ * and hands a piece to a quicker method as soon as its sample suits one. */
+#ifndef SHOAL_SORT_WORDS_QUICKSORT_H
+#define SHOAL_SORT_WORDS_QUICKSORT_H
+
+#include "sort/in_place.h"
+#include "sort/words/dense.h"
+#include "sort/words/partition.h"
+#include "sort/words/sample.h"
+#include "sort/words/slots.h"
+#include "sort/words/tally.h"
+
+enum {
+    SAMPLED_KEYS = 256, /* smaller pieces are just partitioned */
+    SMALL_SAMPLE = 32,
+    LARGE_SAMPLE = 64,
+    LARGE_SAMPLE_KEYS = 2048
+};
+
+_Static_assert(NETWORK_KEYS >= 2 * PARTITION_STEP + LANES, "pieces too small to partition");
+
+/* What a piece inherits from the one that it was cut from. */
+typedef struct lineage {
+    unsigned partitions_left;
+    bool try_slots; /* a shortcut that has failed is not tried again */
+    bool try_tally;
+} lineage;
+
+static void quicksort(stored_word *codes, size_t n, bounds range, lineage past,
+                      const shoal_arena *scratch);
+
+static inline lineage first_lineage(size_t n, unsigned partitions_each, bool has_scratch)
+{
+    return (lineage){bit_width(n) * partitions_each, has_scratch, has_scratch};
+}
+
+/* For samples and other short lists: needs no scratch. */
+static void sort_codes(word *codes, size_t n, bounds range)
+{
+    static const shoal_arena none = {NULL, 0};
+    quicksort(codes, n, range, first_lineage(n, 2, false), &none);
+}
+
+static size_t quicksort_scratch_bytes(size_t n)
+{
+    return n < SAMPLED_KEYS ? 0 : max_size(slots_scratch_bytes(n), tally_scratch_bytes(n));
+}
+
+static bool try_tally_sort(stored_word *codes, size_t n, bounds range, shoal_arena scratch)
+{
+    if (scratch.bytes_left < tally_scratch_bytes(n))
+        return false;
+    tally table = tally_start(n, codes[0], scratch);
+    tally_keys(&table, codes, n);
+    if (table.overflowed)
+        return false;
+    sort_codes(table.distinct, table.distinct_count, range);
+    tally_write(&table, codes, 1);
+    return true;
+}
+
+/* Either sorts the piece and returns true, or chooses its pivot. */
+NEVER_INLINE bool try_shortcuts(stored_word *codes, size_t n, bounds *range, lineage *past,
+                                shoal_arena scratch, word *pivot)
+{
+    word sample[LARGE_SAMPLE];
+    size_t count = n < LARGE_SAMPLE_KEYS ? SMALL_SAMPLE : LARGE_SAMPLE;
+    if (count == SMALL_SAMPLE)
+        draw_sample(codes, n, sample, SMALL_SAMPLE, 1);
+    else
+        draw_sample(codes, n, sample, LARGE_SAMPLE, 1);
+    sort_codes(sample, count, *range);
+    *pivot = sample[count / 2];
+
+    if (sample[0] == sample[count - 1]) {
+        *range = tighten_bounds(codes, n, *range);
+        return range->low == range->high;
+    }
+    /* Counting one value over and over waits on each store; two partitions drop it faster. */
+    if (is_dominated(sample, count))
+        return false;
+    if (is_dense(n, *range) && try_dense_sort(codes, n, *range, scratch))
+        return true;
+    if (past->try_tally && has_few_values(sample, count)) {
+        past->try_tally = false;
+        return try_tally_sort(codes, n, *range, scratch);
+    }
+    if (past->try_slots && is_evenly_spread(sample, count, *range) &&
+        slots_scratch_bytes(n) <= scratch.bytes_left) {
+        past->try_slots = false;
+        return try_slot_sort(codes, n, *range, scratch);
+    }
+    return false;
+}
+
+static void heapsort_codes(stored_word *codes, size_t n)
+{
+    shoal_sort_job job = {.order = shoal_make_order(WORD_BITS, false, 0, false, false),
+                          .key_bytes = sizeof(word)};
+    shoal_heapsort(codes, n, &job);
+}
+
+static void quicksort(stored_word *codes, size_t n, bounds range, lineage past,
+                      const shoal_arena *scratch)
+{
+    while (range.low != range.high) {
+        if (n <= NETWORK_KEYS) {
+            network_sort(codes, n, range);
+            return;
+        }
+        if (past.partitions_left-- == 0) {
+            heapsort_codes(codes, n);
+            return;
+        }
+        word pivot;
+        if (n < SAMPLED_KEYS)
+            pivot = median_of_medians(codes, n);
+        else if (try_shortcuts(codes, n, &range, &past, *scratch, &pivot))
+            return;
+
+        /* A pivot at the upper bound splits off the codes equal to it, which are then done. */
+        pivot -= pivot == range.high;
+        size_t left = partition(codes, n, pivot);
+        bounds lower = {range.low, pivot};
+        bounds upper = {pivot + 1, range.high};
+        /* Recursing on the smaller side keeps the stack shallow. */
+        if (left < n - left) {
+            quicksort(codes, left, lower, past, scratch);
+            codes += left;
+            n -= left;
+            range = upper;
+        } else {
+            quicksort(codes + left, n - left, upper, past, scratch);
+            n = left;
+            range = lower;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* Drawing samples, and judging keys by a sorted one. Draws are seeded by the size alone: runs
+ * repeat, and an input built against them meets the bounds on depth. */
+#ifndef SHOAL_SORT_WORDS_SAMPLE_H
+#define SHOAL_SORT_WORDS_SAMPLE_H
+
+#include "sort/words/bounds.h"
+
+static inline uint64_t next_random(uint64_t state)
+{
+    return state * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX generator */
+}
+
+/* One run of `run` neighbours from a random place in each of count / run equal parts. */
+ALWAYS_INLINE void draw_sample(const stored_word *keys, size_t n, word *sample, size_t count,
+                               size_t run)
+{
+    size_t part = n / (count / run);
+    uint64_t random = next_random(n);
+    const uint64_t step = next_random(random) | 1;
+    for (size_t i = 0; i < count; i += run, keys += part, random += step)
+        memcpy(sample + i, keys + multiply_high(random * random, part - run + 1),
+               run * sizeof(word));
+}
+
+static inline word median_of_three(word a, word b, word c)
+{
+    word low = a < b ? a : b;
+    word high = a < b ? b : a;
+    word middle = high < c ? high : c;
+    return low < middle ? middle : low;
+}
+
+/* Tukey's ninther: a cheap pivot for pieces too small to repay a sorted sample. */
+static inline word median_of_medians(const stored_word *codes, size_t n)
+{
+    size_t step = n / 9;
+    const stored_word *at = codes + step / 2;
+    return median_of_three(median_of_three(at[0], at[3 * step], at[6 * step]),
+                           median_of_three(at[step], at[4 * step], at[7 * step]),
+                           median_of_three(at[2 * step], at[5 * step], at[8 * step]));
+}
+
+static inline size_t count_distinct(const word *sorted, size_t count)
+{
+    size_t distinct = 1;
+    for (size_t i = 1; i < count; i++)
+        distinct += sorted[i] != sorted[i - 1];
+    return distinct;
+}
+
+static inline bool has_few_values(const word *sorted, size_t count)
+{
+    return 2 * count_distinct(sorted, count) <= count;
+}
+
+/* One value is the median and a quartile too. */
+static inline bool is_dominated(const word *sorted, size_t count)
+{
+    word median = sorted[count / 2];
+    return median == sorted[count / 4 - 1] || median == sorted[count - count / 4];
+}
+
+/* No quarter of the sample is more than about twice as crowded as an even spread would be. */
+static inline bool is_evenly_spread(const word *sorted, size_t count, bounds range)
+{
+    word least_span = (range.high - range.low) / 8;
+    bool even = true;
+    for (size_t i = 0; i + count / 4 <= count; i += count / 4)
+        even &= sorted[min_size(i + count / 4, count - 1)] - sorted[i] >= least_span;
+    return even;
+}
+
+#endif

@@ -1,0 +1,122 @@
+/* Counting sort through a hash table, for keys with few distinct values in a range of any width. */
+#ifndef SHOAL_SORT_WORDS_TALLY_H
+#define SHOAL_SORT_WORDS_TALLY_H
+
+#include "base/memory.h"
+#include "sort/fill.h"
+#include "sort/words/codec.h"
+
+enum {
+    TALLY_FEWEST_BITS = 7,
+    TALLY_MOST_BITS = 13,
+    TALLY_SPARSENESS = 4, /* entries for each distinct key */
+    TALLY_MOST_PROBES = 16
+};
+
+/* An unused entry holds the key of a used one, which no search that gets this far can be after. So
+ * the common case is one comparison. */
+typedef struct tally {
+    word *keys;
+    size_t *counts;
+    word *distinct;
+    size_t *ends; /* of each distinct key's run in the output */
+    size_t distinct_count;
+    word filler;
+    unsigned bits;
+    bool overflowed;
+} tally;
+
+static inline unsigned tally_bits(size_t n)
+{
+    return (unsigned)clamp_size(bit_width(n / 8), TALLY_FEWEST_BITS, TALLY_MOST_BITS);
+}
+
+static size_t tally_scratch_bytes(size_t n)
+{
+    size_t entries = (size_t)1 << tally_bits(n);
+    size_t most = entries / TALLY_SPARSENESS;
+    return arena_bytes(entries * sizeof(word)) + arena_bytes(entries * sizeof(size_t)) +
+           arena_bytes(most * sizeof(word)) + arena_bytes(most * sizeof(size_t));
+}
+
+static inline size_t tally_home(word key, unsigned bits)
+{
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    return key * golden_ratio >> (64 - bits);
+}
+
+/* `scratch` has tally_scratch_bytes(n), and `first` is a key that will be counted. */
+static tally tally_start(size_t n, word first, shoal_arena scratch)
+{
+    tally table = {.bits = tally_bits(n), .distinct_count = 1, .filler = first};
+    size_t entries = (size_t)1 << table.bits;
+    table.keys = arena_take(&scratch, entries * sizeof(word));
+    table.counts = arena_take(&scratch, entries * sizeof(size_t));
+    table.distinct = arena_take(&scratch, entries / TALLY_SPARSENESS * sizeof(word));
+    table.ends = arena_take(&scratch, entries / TALLY_SPARSENESS * sizeof(size_t));
+    for (size_t i = 0; i < entries; i += LANES)
+        vec_store(table.keys + i, vec_splat(first));
+    memset(table.counts, 0, entries * sizeof(size_t));
+    table.distinct[0] = first;
+    return table;
+}
+
+/* The key's entry, made if need be. Sets `overflowed` if the keys are too many after all. */
+NEVER_INLINE size_t tally_entry(tally *table, word key)
+{
+    size_t entries = (size_t)1 << table->bits;
+    size_t home_of_filler = tally_home(table->filler, table->bits);
+    size_t entry = tally_home(key, table->bits);
+    for (size_t probe = 0; probe < TALLY_MOST_PROBES;
+         probe++, entry = (entry + 1) & (entries - 1)) {
+        if (table->keys[entry] == key)
+            return entry;
+        if (table->keys[entry] == table->filler && entry != home_of_filler) {
+            if (table->distinct_count == entries / TALLY_SPARSENESS)
+                break;
+            table->keys[entry] = table->distinct[table->distinct_count++] = key;
+            return entry;
+        }
+    }
+    table->overflowed = true;
+    return entry;
+}
+
+static void tally_keys(tally *table, const stored_word *keys, size_t n)
+{
+    const word *const known = table->keys;
+    size_t *const counts = table->counts;
+    const unsigned bits = table->bits;
+    for (size_t i = 0; i < n; i++) {
+        word key = keys[i];
+        size_t entry = tally_home(key, bits);
+        if (UNLIKELY(known[entry] != key)) {
+            entry = tally_entry(table, key);
+            if (table->overflowed)
+                return;
+        }
+        counts[entry]++;
+    }
+}
+
+static inline void tally_merge(tally *sum, tally *part)
+{
+    sum->overflowed |= part->overflowed;
+    for (size_t i = 0; i < part->distinct_count && !sum->overflowed; i++) {
+        word key = part->distinct[i];
+        sum->counts[tally_entry(sum, key)] += part->counts[tally_entry(part, key)];
+    }
+}
+
+/* Writes the counted keys in the order of `distinct`, which the caller has sorted. */
+static void tally_write(tally *table, stored_word *to, unsigned threads)
+{
+    const word *sorted = table->distinct;
+    size_t *ends = table->ends;
+    size_t end = 0;
+    for (size_t i = 0; i < table->distinct_count; i++)
+        ends[i] = end += table->counts[tally_entry(table, sorted[i])];
+    shoal_fill_runs(to, (shoal_runs){sorted, ends, table->distinct_count, sizeof(word)}, threads);
+}
+
+#endif
