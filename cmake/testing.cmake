@@ -2,14 +2,25 @@
 find_program(SHOAL_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/build/venv/bin
              DOC "A Python that has the packages of tests/requirements.txt")
 
-# shoal_add_test(NAME SOURCES file... LIBRARIES target...)
-# A cmocka program: the target test_NAME and the test NAME, labelled with its folder's name. CMake
-# runs it through CMAKE_CROSSCOMPILING_EMULATOR where that is set.
-function(shoal_add_test name)
+# shoal_add_test_program(NAME SOURCES file... LIBRARIES target...)
+# The cmocka program test_NAME. INSTRUMENTED tells it whether a sanitizer or an emulator is in use.
+function(shoal_add_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
   target_include_directories(test_${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
   target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} ${CMOCKA_LIBRARY})
+  set(instrumented false)
+  if(SHOAL_SANITIZE OR CMAKE_CROSSCOMPILING_EMULATOR)
+    set(instrumented true)
+  endif()
+  target_compile_definitions(test_${name} PRIVATE INSTRUMENTED=${instrumented})
+endfunction()
+
+# shoal_add_test(NAME SOURCES file... LIBRARIES target...)
+# Such a program as the test NAME, labelled with its folder's name. CMake runs it through
+# CMAKE_CROSSCOMPILING_EMULATOR where that is set.
+function(shoal_add_test name)
+  shoal_add_test_program(${ARGV})
   add_test(NAME ${name} COMMAND test_${name})
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set_tests_properties(${name} PROPERTIES LABELS ${folder})

@@ -1,0 +1,5 @@
+add_library(shoal_test_support STATIC guarded.c inputs.c trial.c)
+target_include_directories(shoal_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(shoal_test_support SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+target_include_directories(shoal_test_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(shoal_test_support PUBLIC shoal_workload shoal_static)

@@ -1,0 +1,139 @@
+#include "support/trial.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/types.h"
+#include "sort/keys.h"
+#include "sort/sort.h"
+#include "workload/reference.h"
+
+const shoal_sort_limits low_limits = {.leaf_keys = 512,
+                                      .bucket_keys = 64,
+                                      .thread_keys = 64,
+                                      .widen_keys = 400,
+                                      .count_chunk_keys = 1000,
+                                      .tie_bytes = 200,
+                                      .distributions = 6,
+                                      .partitions_each = 2};
+
+static uint64_t first_seed(void)
+{
+    const char *chosen = getenv("SHOAL_TEST_SEED");
+    return chosen ? strtoull(chosen, NULL, 10) : 0;
+}
+
+static uint64_t next_seed(void)
+{
+    static uint64_t drawn;
+    return (first_seed() << 32) + drawn++;
+}
+
+size_t random_size(size_t bound)
+{
+    uint64_t random = next_seed();
+    return random_below(&random, bound);
+}
+
+trial random_trial(shoal_type type, size_t n)
+{
+    static const unsigned thread_counts[] = {0, 1, 1, 2, 3, 7, 16};
+    trial test = {.seed = next_seed(), .n = n, .type = type};
+    uint64_t random = test.seed;
+    test.flags = (uint32_t)random_below(&random, (SHOAL_DESCENDING | SHOAL_NAN_FIRST) + 1);
+    test.threads = thread_counts[random_below(&random, COUNT_OF(thread_counts))];
+    test.distribution = (workload_distribution)random_below(&random, WORKLOAD_DISTRIBUTION_COUNT);
+    test.awkwardness = (twist)random_below(&random, TWIST_COUNT);
+    if (random_below(&random, 4) == 0)
+        test.arranged = (arrangement)random_below(&random, ARRANGEMENT_COUNT);
+    test.where = (placement)random_below(&random, PLACEMENT_COUNT);
+    return test;
+}
+
+void *trial_input(const trial *test)
+{
+    void *keys = malloc(test->n * shoal_type_size(test->type) + 1);
+    assert_non_null(keys);
+    make_input(keys, test->n, test->type, test->distribution, test->awkwardness, test->seed);
+    uint32_t opposite = test->arranged == IN_ORDER ? 0 : SHOAL_DESCENDING | SHOAL_NAN_FIRST;
+    if (test->arranged != AS_MADE)
+        assert_true(workload_reference_sort(keys, test->n, test->type, test->flags ^ opposite));
+    return keys;
+}
+
+shoal_sort_job trial_job(const trial *test)
+{
+    return (shoal_sort_job){shoal_order_of(test->type, test->flags), shoal_type_size(test->type),
+                            test->threads, test->limits};
+}
+
+void expect_same(const trial *test, const char *what, const void *actual, const void *expected,
+                 size_t count, size_t item_bytes)
+{
+    if (memcmp(actual, expected, count * item_bytes) == 0)
+        return;
+    size_t byte = 0;
+    while (((const char *)actual)[byte] == ((const char *)expected)[byte])
+        byte++;
+    fail_msg("%s differs at item %zu: SHOAL_TEST_SEED=%" PRIu64 " seed=%" PRIu64
+             " isa=%s n=%zu type=%s flags=%u threads=%u %s twist=%d arranged=%d",
+             what, byte / item_bytes, first_seed(), test->seed, shoal_isa(), test->n,
+             shoal_type_name(test->type), test->flags, test->threads,
+             workload_distribution_name(test->distribution), test->awkwardness, test->arranged);
+}
+
+void check_sort(trial test)
+{
+    shoal_sort_job job = trial_job(&test);
+    const shoal_options *options = SHOAL_OPTIONS(.flags = test.flags, .threads = test.threads);
+    void *expected = trial_input(&test);
+    guarded keys = guarded_create(expected, test.n * job.key_bytes, test.where);
+    assert_true(workload_reference_sort(expected, test.n, test.type, test.flags));
+
+    if (test.limits)
+        shoal_cpu_sort(keys.data, test.n, &job);
+    else
+        assert_int_equal(shoal_sort(keys.data, test.n, test.type, options), SHOAL_OK);
+    expect_same(&test, "the sort", keys.data, expected, test.n, job.key_bytes);
+    guarded_destroy(keys);
+    free(expected);
+}
+
+void check_argsort(trial test)
+{
+    shoal_sort_job job = trial_job(&test);
+    const shoal_options *options = SHOAL_OPTIONS(.flags = test.flags, .threads = test.threads);
+    shoal_type index_type = (shoal_type)(SHOAL_U32 + random_size(4));
+    size_t index_bytes = shoal_type_size(index_type);
+    void *input = trial_input(&test);
+    size_t *expected = malloc(test.n * sizeof *expected + 1);
+    assert_true(workload_reference_argsort(input, test.n, test.type, test.flags, expected));
+    for (size_t i = 0; i < test.n; i++)
+        store_key(expected, i, index_bytes, expected[i]);
+    guarded keys = guarded_create(input, test.n * job.key_bytes, test.where);
+    guarded indices = guarded_create(NULL, test.n * index_bytes, test.where);
+
+    if (test.limits)
+        assert_true(shoal_cpu_argsort(keys.data, test.n, indices.data, index_bytes, &job));
+    else
+        assert_int_equal(
+            shoal_argsort(keys.data, test.n, test.type, indices.data, index_type, options),
+            SHOAL_OK);
+    expect_same(&test, "the argsort", indices.data, expected, test.n, index_bytes);
+    expect_same(&test, "argsort's input", keys.data, input, test.n, job.key_bytes);
+    guarded_destroy(indices);
+    guarded_destroy(keys);
+    free(expected);
+    free(input);
+}
+
+bool isa_is_missing(void)
+{
+    const char *wanted = getenv("SHOAL_ISA");
+    if (!wanted || strcmp(wanted, shoal_isa()) == 0)
+        return false;
+    printf("SKIPPED: this CPU lacks %s\n", wanted);
+    return true;
+}
