@@ -7,9 +7,12 @@
 #define NEVER_INLINE static __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* Makes the compiler work out `value` here, between the memory accesses before and after. */
+#define SETTLE(value) __asm__ volatile("" : "+r"(value)::"memory")
+
 /* Before a loop with a constant count, so that the arrays it indexes can live in registers. */
 #ifdef __clang__
-#define UNROLLED _Pragma("unroll")
+#define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 64")
 #endif

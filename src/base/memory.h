@@ -9,6 +9,12 @@
 
 enum { CACHE_LINE = 64 };
 
+/* Starts to load the line `bytes` after `memory`, which may lie outside any object. */
+static inline void prefetch_past(const void *memory, size_t bytes)
+{
+    __builtin_prefetch((const void *)((uintptr_t)memory + bytes));
+}
+
 /* Hands out consecutive parts of a block. A copy is a checkpoint: what is taken from the copy is
  * free again once the copy is dropped. */
 typedef struct shoal_arena {

@@ -21,8 +21,9 @@ enum { CELL_SIGNS = 2 };
 typedef struct classifier {
     classifier_kind kind;
     codec map;
-    word low;  /* of the range: an integer key, or a float's magnitude times two */
-    word span; /* the range's highest offset from `low` */
+    word low;        /* of the range: an integer key, or a float's magnitude times two */
+    word span;       /* the range's highest offset from `low` */
+    word room_above; /* the offset of the greatest integer */
     unsigned shift;
     unsigned search_levels;
     const word *splitters; /* a search tree in breadth-first order, from index 1 */
@@ -38,10 +39,8 @@ static inline word sign_of(word key)
 ALWAYS_INLINE size_t integer_cell(const classifier *by, word key)
 {
     word offset = key - by->low;
-    if (UNLIKELY(offset > by->span)) {
-        word to_unsigned = is_descending(by->map) ? ~by->map.flip : by->map.flip;
-        offset = (key ^ to_unsigned) < (by->low ^ to_unsigned) ? 0 : by->span;
-    }
+    if (UNLIKELY(offset > by->span))
+        offset = offset > by->room_above ? 0 : by->span;
     return offset >> by->shift;
 }
 
@@ -55,33 +54,50 @@ ALWAYS_INLINE size_t float_cell_or_tie(const classifier *by, word key)
 }
 
 /* The range never holds zero or a NaN. */
-ALWAYS_INLINE size_t float_cell(const classifier *by, word key)
+ALWAYS_INLINE size_t float_bucket(const classifier *by, word key)
 {
     word offset = (word)(key << 1) - by->low;
-    if (UNLIKELY(offset > by->span))
-        return float_cell_or_tie(by, key);
-    return ((size_t)(offset >> by->shift) + 1) * CELL_SIGNS + sign_of(key);
+    if (UNLIKELY(offset > by->span)) {
+        SETTLE(key); /* or the common case pays for keeping the steps so far */
+        return by->buckets[float_cell_or_tie(by, key)];
+    }
+    size_t cell = (offset >> by->shift) * CELL_SIGNS + sign_of(key);
+    SETTLE(cell);
+    return by->buckets[CELL_SIGNS + cell];
 }
 
-/* Cells for `count` keys, a constant: searching for several at once hides the latency of each. */
-ALWAYS_INLINE void find_cells(const classifier *by, classifier_kind kind, const stored_word *keys,
-                              size_t *cells, size_t count)
+enum { CLASSIFY_BATCH = 8 };
+
+/* Searching for several keys at once hides the latency of each. */
+ALWAYS_INLINE void search_splitters(const classifier *by, const stored_word *keys, size_t *nodes,
+                                    size_t count)
 {
-    enum { MOST = 8 };
-    word codes[MOST];
+    word codes[CLASSIFY_BATCH];
     UNROLLED
     for (size_t i = 0; i < count; i++) {
-        switch (kind) {
-        case BY_INTEGER_CELL: cells[i] = integer_cell(by, keys[i]); break;
-        case BY_FLOAT_CELL: cells[i] = float_cell(by, keys[i]); break;
-        case BY_FLOAT_CELL_OR_TIE: cells[i] = float_cell_or_tie(by, keys[i]); break;
-        case BY_SPLITTERS: codes[i] = encode(by->map, keys[i]), cells[i] = 1; break;
-        }
+        codes[i] = encode(by->map, keys[i]);
+        nodes[i] = 1;
     }
-    for (unsigned level = 0; kind == BY_SPLITTERS && level < by->search_levels; level++) {
+    for (unsigned level = 0; level < by->search_levels; level++) {
         UNROLLED
         for (size_t i = 0; i < count; i++)
-            cells[i] = 2 * cells[i] + (codes[i] > by->splitters[cells[i]]);
+            nodes[i] = 2 * nodes[i] + (codes[i] > by->splitters[nodes[i]]);
+    }
+}
+
+/* `kind` is the classifier's own, as a constant; `count` is a constant up to CLASSIFY_BATCH. */
+ALWAYS_INLINE void find_buckets(const classifier *by, classifier_kind kind, const stored_word *keys,
+                                size_t *buckets, size_t count)
+{
+    if (kind == BY_SPLITTERS)
+        search_splitters(by, keys, buckets, count);
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        buckets[i] = kind == BY_INTEGER_CELL        ? by->buckets[integer_cell(by, keys[i])]
+                     : kind == BY_FLOAT_CELL        ? float_bucket(by, keys[i])
+                     : kind == BY_FLOAT_CELL_OR_TIE ? by->buckets[float_cell_or_tie(by, keys[i])]
+                                                    : by->buckets[buckets[i]];
+        SETTLE(buckets[i]);
     }
 }
 

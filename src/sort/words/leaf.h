@@ -5,6 +5,7 @@
 
 #include "sort/keys.h"
 #include "sort/words/quicksort.h"
+#include "sort/words/reverse.h"
 
 /* Zeros and NaNs in their input order; each list has room for a vector more than it may hold. */
 typedef struct ties {
@@ -94,6 +95,25 @@ static void sort_by_insertion(stored_word *keys, size_t n, shoal_order order)
     }
 }
 
+/* Keys of one sign, none a NaN, are in order when their bits rise, or else when they fall. So they
+ * need no encoding, and nearly every bucket is such. */
+static bool try_sort_as_bits(stored_word *keys, size_t n, const shoal_sort_job *job, codec map,
+                             shoal_arena scratch)
+{
+    word first = keys[0];
+    vec signs = (vec_load(keys) ^ first) | (vec_load(keys + n - LANES) ^ first);
+    if (vec_top_bits(signs))
+        return false;
+    bounds bits = tighten_bounds(keys, n, ANY_CODE);
+    if ((bits.low ^ bits.high) >= WORD_TOP_BIT ||
+        (map.infinity && (bits.high & MAGNITUDE_MASK) > map.infinity))
+        return false;
+    sort_surveyed(keys, n, bits, job, scratch);
+    if (encode(map, bits.low) > encode(map, bits.high))
+        reverse_words(keys, n, 1);
+    return true;
+}
+
 static void sort_without_scratch(void *keys, size_t n, const shoal_sort_job *job);
 
 /* `may_tie` is false where zeros and NaNs are known to be absent. */
@@ -105,6 +125,8 @@ static void sort_leaf(stored_word *keys, size_t n, const shoal_sort_job *job, bo
         return;
     }
     codec map = make_codec(&job->order);
+    if ((map.flip || map.infinity) && try_sort_as_bits(keys, n, job, map, scratch))
+        return;
     survey found = encode_all(keys, n, map);
     if (!found.unusual || !may_tie) {
         sort_surveyed(keys, n, found.range, job, scratch);

@@ -96,6 +96,7 @@ static void choose_integer_range(classifier *by, const planner *space)
     bool descending = is_descending(by->map);
     by->kind = BY_INTEGER_CELL;
     set_range(by, descending ? last : first, descending ? first : last, space->wanted_buckets);
+    by->room_above = decode(by->map, descending ? 0 : WORD_MAX) - by->low;
 }
 
 static void choose_float_range(classifier *by, const planner *space)

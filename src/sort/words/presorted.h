@@ -2,12 +2,10 @@
 #ifndef SHOAL_SORT_WORDS_PRESORTED_H
 #define SHOAL_SORT_WORDS_PRESORTED_H
 
-#include "base/memory.h"
-#include "pool/pool.h"
-#include "portable/split.h"
 #include "sort/keys.h"
 #include "sort/sort.h"
 #include "sort/words/codec.h"
+#include "sort/words/reverse.h"
 
 enum { GLANCE_KEYS = 8, SCAN_KEYS = 16 * LANES, REVERSAL_SPEEDUP = 8 };
 
@@ -67,41 +65,13 @@ ALWAYS_INLINE trend glance_at(const stored_word *keys, codec map)
     return (trend){vec_top_bits(rises), vec_top_bits(falls)};
 }
 
-typedef struct reversal {
-    stored_word *keys;
-    size_t n;
-    unsigned threads;
-} reversal;
-
-static void reverse_part(void *context, size_t part, unsigned worker)
-{
-    (void)worker;
-    const reversal *task = context;
-    shoal_range range = shoal_split(task->n / 2, task->threads, part, CACHE_LINE);
-    stored_word *front = task->keys + range.offset;
-    stored_word *back = task->keys + task->n - range.offset;
-    size_t i = 0;
-    for (; i + LANES <= range.length; i += LANES) {
-        vec early = vec_load(front + i);
-        vec_store(front + i, vec_swap_lanes(vec_load(back - i - LANES), LANES - 1));
-        vec_store(back - i - LANES, vec_swap_lanes(early, LANES - 1));
-    }
-    for (; i < range.length; i++)
-        swap_keys(task->keys, range.offset + i, task->n - 1 - range.offset - i, sizeof(word));
-}
-
-static void reverse_words(stored_word *keys, size_t n, const shoal_sort_job *job)
-{
-    reversal task = {keys, n, shoal_job_threads(job, n / REVERSAL_SPEEDUP)};
-    shoal_parallel_for(task.threads, task.threads, reverse_part, &task);
-}
-
 static void reverse_ties(stored_word *keys, size_t n, const shoal_sort_job *job, uint64_t rank)
 {
     size_t first = keys_before(keys, n, sizeof(word), job->order, rank, false);
     size_t end = keys_before(keys, n, sizeof(word), job->order, rank, true);
     if (end - first > 1)
-        reverse_words(keys + first, end - first, job);
+        reverse_words(keys + first, end - first,
+                      shoal_job_threads(job, (end - first) / REVERSAL_SPEEDUP));
 }
 
 NEVER_INLINE bool try_reversal(stored_word *keys, size_t n, const shoal_sort_job *job)
@@ -111,7 +81,7 @@ NEVER_INLINE bool try_reversal(stored_word *keys, size_t n, const shoal_sort_job
     opposite.order.nan_rank ^= WORD_MAX;
     if (shoal_cpu_sorted_until(keys, n, &opposite) < n)
         return false;
-    reverse_words(keys, n, job);
+    reverse_words(keys, n, shoal_job_threads(job, n / REVERSAL_SPEEDUP));
     if (job->order.infinity) {
         reverse_ties(keys, n, job, shoal_rank(job->order, 0));
         reverse_ties(keys, n, job, job->order.nan_rank);

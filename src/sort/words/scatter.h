@@ -7,63 +7,73 @@
 enum {
     BLOCK_KEYS = BLOCK_BYTES / sizeof(word),
     BUFFER_KEYS = BUFFER_BYTES / sizeof(word),
-    SCATTER_BATCH = 4,
-    SCATTER_PREFETCH_KEYS = 1024 / sizeof(word)
+    SCATTER_BATCH = CLASSIFY_BATCH,
+    CURSOR_INDEX_BITS = 21
 };
 
 _Static_assert(SCATTER_BATCH <= BUFFER_KEYS - BLOCK_KEYS, "a batch may overrun a buffer");
+_Static_assert((MOST_BUCKETS + EXTRA_BUCKETS) * BUFFER_KEYS < 1 << CURSOR_INDEX_BITS, "too many");
 
-/* A bucket's cursor has the index of its last key in the low half. The high half counts along with
- * it, and reaches the top bit just as the block fills. */
-#define CURSOR_STEP (((uint64_t)1 << 32) + 1)
-#define CURSOR_FULL ((uint64_t)1 << 63)
+/* A bucket's cursor has the index after its last key in its low bits. The high bits count along
+ * with them, and reach the top bit just as the block fills. */
+#define CURSOR_STEP ((1U << CURSOR_INDEX_BITS) + 1)
+#define CURSOR_FULL (1U << 31)
 
-static inline uint64_t empty_cursor(size_t bucket)
+static inline uint32_t empty_cursor(size_t bucket)
 {
-    return CURSOR_FULL - ((uint64_t)BLOCK_KEYS << 32) + bucket * BUFFER_KEYS;
+    return CURSOR_FULL - ((uint32_t)BLOCK_KEYS << CURSOR_INDEX_BITS) +
+           (uint32_t)bucket * BUFFER_KEYS;
 }
 
 typedef struct scatterer {
     const shoal_blocks *blocks;
     size_t stripe;
     word *buffers;
-    uint64_t cursors[MOST_BUCKETS + EXTRA_BUCKETS];
+    uint32_t cursors[MOST_BUCKETS + EXTRA_BUCKETS];
 } scatterer;
 
-/* `cursor` is a value that the bucket's cursor had during the last batch. */
-static inline void write_if_filled(scatterer *state, uint64_t cursor)
+/* `indices` are where a batch's keys went, each plus one. */
+NEVER_INLINE void write_full_blocks(scatterer *state, const uint32_t *indices, size_t count)
 {
-    if (cursor >> 32 != CURSOR_FULL >> 32)
-        return;
-    size_t bucket = (uint32_t)cursor / BUFFER_KEYS;
-    word *buffer = state->buffers + bucket * BUFFER_KEYS;
-    shoal_blocks_write(state->blocks, state->stripe, bucket);
-    memcpy(buffer, buffer + BLOCK_KEYS, SCATTER_BATCH * sizeof(word));
-    state->cursors[bucket] -= BLOCK_KEYS * CURSOR_STEP;
+    unsigned filled = 0;
+    for (size_t i = 0; i < count; i++)
+        filled |= (unsigned)(indices[i] % BUFFER_KEYS == BLOCK_KEYS) << i;
+    for (; filled; filled &= filled - 1) {
+        size_t bucket = indices[__builtin_ctz(filled)] / BUFFER_KEYS;
+        word *buffer = state->buffers + bucket * BUFFER_KEYS;
+        shoal_blocks_write(state->blocks, state->stripe, bucket);
+        memcpy(buffer, buffer + BLOCK_KEYS, SCATTER_BATCH * sizeof(word));
+        state->cursors[bucket] -= BLOCK_KEYS * CURSOR_STEP;
+    }
 }
 
-/* Doing each step for a whole batch, with one test at the end, keeps the processor's queues full.
- */
+/* In batches for the same reason as scatter_batch_to_slots. */
 ALWAYS_INLINE void scatter_batch(scatterer *state, word *buffers, const classifier *by,
                                  classifier_kind kind, const stored_word *keys, size_t count)
 {
-    size_t cells[SCATTER_BATCH];
-    uint64_t cursors[SCATTER_BATCH];
-    uint64_t any = 0;
-    find_cells(by, kind, keys, cells, count);
+    size_t places[SCATTER_BATCH];
+    uint32_t any = 0;
+    find_buckets(by, kind, keys, places, count);
     UNROLLED
-    for (size_t i = 0; i < count; i++)
-        cells[i] = by->buckets[cells[i]];
+    for (size_t i = 0; i < count; i++) {
+        places[i] = state->cursors[places[i]] += CURSOR_STEP;
+        SETTLE(places[i]);
+    }
     UNROLLED
-    for (size_t i = 0; i < count; i++)
-        any |= cursors[i] = state->cursors[cells[i]] += CURSOR_STEP;
-    UNROLLED
-    for (size_t i = 0; i < count; i++)
-        buffers[(size_t)(uint32_t)cursors[i] - 1] = keys[i];
+    for (size_t i = 0; i < count; i++) {
+        any |= (uint32_t)places[i];
+        SETTLE(any);
+        places[i] %= 1U << CURSOR_INDEX_BITS;
+        buffers[places[i] - 1] = keys[i];
+    }
     if (UNLIKELY(any >= CURSOR_FULL)) {
+        uint32_t indices[SCATTER_BATCH];
         UNROLLED
-        for (size_t i = 0; i < count; i++)
-            write_if_filled(state, cursors[i]);
+        for (size_t i = 0; i < count; i++) {
+            SETTLE(places[i]);
+            indices[i] = (uint32_t)places[i];
+        }
+        write_full_blocks(state, indices, count);
     }
 }
 
@@ -71,11 +81,13 @@ ALWAYS_INLINE void scatter_keys(scatterer *state, classifier by, classifier_kind
                                 const stored_word *keys, size_t n)
 {
     word *const buffers = state->buffers;
-    const stored_word *const end = keys + n;
-    for (; end - keys >= SCATTER_BATCH; keys += SCATTER_BATCH)
+    const stored_word *const batches_end = keys + n - n % SCATTER_BATCH;
+    for (; keys != batches_end; keys += SCATTER_BATCH) {
+        prefetch_past(keys, BLOCK_BYTES);
         scatter_batch(state, buffers, &by, kind, keys, SCATTER_BATCH);
-    for (; keys < end; keys++)
-        scatter_batch(state, buffers, &by, kind, keys, 1);
+    }
+    for (size_t i = 0; i < n % SCATTER_BATCH; i++)
+        scatter_batch(state, buffers, &by, kind, keys + i, 1);
 }
 
 static void scatter_stripe(const shoal_blocks *blocks, size_t stripe, const classifier *by)
@@ -101,7 +113,7 @@ static void scatter_stripe(const shoal_blocks *blocks, size_t stripe, const clas
 
     for (size_t bucket = 0; bucket < blocks->bucket_count; bucket++)
         own->shares[bucket].buffered_keys =
-            (uint32_t)(state.cursors[bucket] - empty_cursor(bucket));
+            (state.cursors[bucket] - empty_cursor(bucket)) / CURSOR_STEP;
     shoal_blocks_end(blocks, stripe);
 }
 

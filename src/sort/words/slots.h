@@ -12,7 +12,7 @@ enum {
     SLOT_CAPACITY = NETWORK_KEYS < 64 ? 32 : 64,
     SLOT_MOST_INSERTED = 4, /* codes beyond NETWORK_ROWS; with more, the slot is sorted anew */
     FEWEST_SLOTS = 16,      /* keeps the range of LANES slots narrow */
-    SLOT_BATCH = 4,
+    SLOT_BATCH = 8,
     LINE_WORDS = CACHE_LINE / sizeof(word),
     SLOT_TAIL_WORDS = LANES * SLOT_CAPACITY + 2 * NETWORK_ROWS
 };
@@ -49,24 +49,44 @@ static inline size_t slot_of(word offset, word reciprocal_width)
                            : multiply_high(offset, reciprocal_width);
 }
 
-/* False if a slot overflows. */
-NEVER_INLINE bool scatter_to_slots(const stored_word *codes, size_t n, const slots *layout)
+/* Key by key, each counter's load would follow a store whose address is not yet known. Processors
+ * that have guessed wrong about that a few times stall on every one, which is four times slower. */
+ALWAYS_INLINE bool scatter_batch_to_slots(const stored_word *codes, size_t count,
+                                          const slots *layout, word reciprocal_width)
 {
-    const word low = layout->low;
-    const word reciprocal_width = WORD_MAX / layout->width;
-    const size_t stride = layout->stride;
-    uint8_t *const sizes = layout->sizes;
-    word *const table = layout->table;
-    memset(sizes, 0, layout->count);
-    for (size_t i = 0; i < n; i++) {
-        word code = codes[i];
-        size_t slot = slot_of(code - low, reciprocal_width);
-        size_t row = sizes[slot];
+    size_t places[SLOT_BATCH];
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        places[i] = slot_of(codes[i] - layout->low, reciprocal_width);
+        SETTLE(places[i]);
+    }
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        size_t row = layout->sizes[places[i]];
         if (UNLIKELY(row == SLOT_CAPACITY))
             return false;
-        sizes[slot] = (uint8_t)(row + 1);
-        table[row * stride + slot] = code;
+        layout->sizes[places[i]] = (uint8_t)(row + 1);
+        places[i] += row * layout->stride;
+        SETTLE(places[i]);
     }
+    UNROLLED
+    for (size_t i = 0; i < count; i++)
+        layout->table[places[i]] = codes[i];
+    return true;
+}
+
+/* False if a slot overflows. */
+NEVER_INLINE bool scatter_to_slots(const stored_word *codes, size_t n, slots layout)
+{
+    const word reciprocal_width = WORD_MAX / layout.width;
+    const stored_word *const batches_end = codes + n - n % SLOT_BATCH;
+    memset(layout.sizes, 0, layout.count);
+    for (; codes != batches_end; codes += SLOT_BATCH)
+        if (!scatter_batch_to_slots(codes, SLOT_BATCH, &layout, reciprocal_width))
+            return false;
+    for (size_t i = 0; i < n % SLOT_BATCH; i++)
+        if (!scatter_batch_to_slots(codes + i, 1, &layout, reciprocal_width))
+            return false;
     return true;
 }
 
@@ -98,6 +118,10 @@ NEVER_INLINE stored_word *sort_slots(const slots *layout, size_t first, size_t e
         const word *column = layout->table + slot;
         const word base = layout->low + (word)slot * layout->width;
         const vec counts = vec_load_counts(sizes);
+        /* The next bucket lies just after this one, and memory is idle while networks run. */
+        UNROLLED
+        for (size_t i = 0; i < SLOT_MEAN * LANES; i += LINE_WORDS)
+            prefetch_past(out, (layout->count * SLOT_MEAN + i) * sizeof(word));
         vec v[NETWORK_ROWS];
         UNROLLED
         for (size_t row = 0; row < NETWORK_ROWS; row++)
@@ -129,7 +153,7 @@ static bool try_slot_sort(stored_word *codes, size_t n, bounds range, shoal_aren
     layout.width = (word)((range.high - range.low) / layout.count + 1);
     layout.sizes = arena_take(&scratch, layout.count);
     layout.table = arena_take(&scratch, slot_table_bytes(layout));
-    if (!layout.sizes || !layout.table || !scatter_to_slots(codes, n, &layout))
+    if (!layout.sizes || !layout.table || !scatter_to_slots(codes, n, layout))
         return false;
 
     /* The last slots go by way of scratch, so that no rubbish lands past the array. */
