@@ -40,7 +40,13 @@ typedef enum shoal_type {
     SHOAL_F16 = 9,   /* IEEE 754 binary16 */
     SHOAL_BF16 = 10, /* bfloat16: the top half of a float */
     SHOAL_F32 = 11,
-    SHOAL_F64 = 12
+    SHOAL_F64 = 12,
+
+    /* Strings, for the fields and columns of <shoal/records.h> only. They compare byte by byte as
+     * unsigned char, and a prefix comes before what extends it. */
+    SHOAL_CHARS = 32, /* char[size], up to its first NUL if it has one */
+    SHOAL_BYTES = 33, /* char[size], all of it, as memcmp compares */
+    SHOAL_STRING = 34 /* char *, ended by a NUL; a NULL goes where a NaN would */
 } shoal_type;
 
 typedef enum shoal_algorithm {
@@ -64,12 +70,14 @@ typedef struct shoal_options {
     uint32_t threads;     /* at most this many, the caller included; 0: shoal_default_threads() */
     uint32_t algorithm;   /* a shoal_algorithm */
     shoal_device *device; /* NULL: the CPU */
+    void *scratch;        /* memory to work in, instead of allocating: see <shoal/scratch.h> */
+    size_t scratch_size;  /* its size in bytes */
 } shoal_options;
 
 /* shoal_options options = SHOAL_OPTIONS_INIT; */
 #define SHOAL_OPTIONS_INIT                                                                         \
     {                                                                                              \
-        sizeof(shoal_options), 0, 0, 0, NULL                                                       \
+        sizeof(shoal_options), 0, 0, 0, NULL, NULL, 0                                              \
     }
 
 /* As an argument, in C: shoal_sort(x, n, SHOAL_F32, SHOAL_OPTIONS(.threads = 1)); */
@@ -83,14 +91,14 @@ SHOAL_API const char *shoal_last_error(void);
 /* The version of the library in use, as "MAJOR.MINOR.PATCH". */
 SHOAL_API const char *shoal_version(void);
 
-/* Bytes in one key, or 0 if `type` is no shoal_type. */
+/* Bytes in one key, or 0 if `type` is no numeric type. */
 SHOAL_API size_t shoal_type_size(shoal_type type);
 
-/* "u8", "bf16", "f64" and so on, or NULL if `type` is no shoal_type. */
+/* "u8", "bf16", "f64" and so on, or NULL if `type` is no numeric type. */
 SHOAL_API const char *shoal_type_name(shoal_type type);
 
-/* The instruction set that CPU sorts use: "scalar", "avx2" or "neon". It is the best one that the
- * CPU has, up to the ceiling in the environment variable SHOAL_ISA, which is read once. */
+/* The instruction set that CPU sorts use: "scalar", "avx2", "avx512" or "neon". It is the best one
+ * that the CPU has, up to the ceiling in the environment variable SHOAL_ISA, which is read once. */
 SHOAL_API const char *shoal_isa(void);
 
 /* The thread limit of a call that sets none: the environment variable SHOAL_THREADS, which is read

@@ -5,6 +5,10 @@
 #define SHOAL_SHOAL_H
 
 #include <shoal/base.h>
+#include <shoal/merge.h>
+#include <shoal/records.h>
+#include <shoal/scratch.h>
+#include <shoal/segments.h>
 #include <shoal/sort.h>
 
 #endif

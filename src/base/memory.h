@@ -22,6 +22,8 @@ typedef struct shoal_arena {
     size_t bytes_left;
 } shoal_arena;
 
+#define NO_SCRATCH ((shoal_arena){NULL, 0})
+
 /* What a part of this size uses of an arena at most, alignment included. */
 static inline size_t arena_bytes(size_t bytes)
 {
@@ -47,12 +49,17 @@ static inline shoal_arena arena_take_arena(shoal_arena *arena, size_t bytes)
     return (shoal_arena){part, part ? bytes : 0};
 }
 
+/* Share `index` of `count` equal ones, for threads that work alone. To give each `bytes`, the whole
+ * needs count * bytes. */
+static inline shoal_arena arena_share(shoal_arena whole, size_t count, size_t index)
+{
+    size_t bytes = whole.bytes_left / count;
+    return (shoal_arena){whole.next ? whole.next + index * bytes : NULL, bytes};
+}
+
 /* An arena over new memory, or an empty one if that can't be had. Release the arena as it was
  * returned, and take parts from a copy. */
 shoal_arena shoal_arena_allocate(size_t bytes);
 void shoal_arena_release(shoal_arena arena);
-
-/* Says that all of this memory is about to be written, which is cheaper with huge pages. */
-void shoal_expect_dense_use(void *memory, size_t bytes);
 
 #endif

@@ -4,22 +4,21 @@
 
 #include "base/status.h"
 
-#define KNOWN_FLAGS (SHOAL_DESCENDING | SHOAL_NAN_FIRST)
-
 enum {
     /* What a struct_size of zero stands for: the fields that every version has. */
-    FIRST_VERSION_SIZE = offsetof(shoal_options, device) + sizeof(void *),
+    FIRST_VERSION_SIZE = offsetof(shoal_options, scratch_size) + sizeof(size_t),
     LARGEST_PLAUSIBLE_SIZE = 4096
 };
 
-_Static_assert(sizeof(shoal_options) == 4 * sizeof(uint32_t) + sizeof(void *),
+_Static_assert(sizeof(shoal_options) == 4 * sizeof(uint32_t) + 2 * sizeof(void *) + sizeof(size_t),
                "shoal_options must have no implicit padding");
 
-static shoal_status copy_other_version(const char *function, const shoal_options *given,
-                                       size_t size, shoal_options *options)
+static shoal_status copy_fields(const char *function, const shoal_options *given, size_t size,
+                                shoal_options *options)
 {
-    bool splits_device = size > offsetof(shoal_options, device) && size < FIRST_VERSION_SIZE;
-    if (size % sizeof(uint32_t) != 0 || splits_device || size > LARGEST_PLAUSIBLE_SIZE)
+    size_t last_field_bytes =
+        size > offsetof(shoal_options, device) ? sizeof(void *) : sizeof(uint32_t);
+    if (size % last_field_bytes != 0 || size > LARGEST_PLAUSIBLE_SIZE)
         return shoal_fail(SHOAL_ERROR_ARGUMENT,
                           "%s: options.struct_size is %zu, the size of no shoal_options; start "
                           "from SHOAL_OPTIONS_INIT",
@@ -36,9 +35,9 @@ static shoal_status copy_other_version(const char *function, const shoal_options
 
 static shoal_status check_values(const char *function, const shoal_options *options)
 {
-    if (options->flags & ~KNOWN_FLAGS)
+    if (options->flags & ~SHOAL_KNOWN_FLAGS)
         return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: options.flags has the unknown bits 0x%x",
-                          function, options->flags & ~KNOWN_FLAGS);
+                          function, options->flags & ~SHOAL_KNOWN_FLAGS);
     if (options->threads > SHOAL_MAX_THREADS)
         return shoal_fail(SHOAL_ERROR_ARGUMENT,
                           "%s: options.threads is %u, above the most, %d; 0 gives the default",
@@ -53,21 +52,17 @@ static shoal_status check_values(const char *function, const shoal_options *opti
         return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
                           "%s: this version runs on the CPU only; leave options.device NULL",
                           function);
+    if (!options->scratch && options->scratch_size)
+        return shoal_fail(SHOAL_ERROR_ARGUMENT,
+                          "%s: options.scratch is NULL, but has a size of %zu", function,
+                          options->scratch_size);
     return SHOAL_OK;
 }
 
-shoal_status shoal_read_options(const char *function, const shoal_options *given,
-                                shoal_options *options)
+shoal_status shoal_read_unusual_options(const char *function, const shoal_options *given,
+                                        shoal_options *options)
 {
-    uint32_t size;
-    memcpy(&size, given, sizeof size);
-    if (size == sizeof *options) {
-        *options = *given;
-    } else {
-        shoal_status status =
-            copy_other_version(function, given, size ? size : FIRST_VERSION_SIZE, options);
-        if (status != SHOAL_OK)
-            return status;
-    }
-    return check_values(function, options);
+    size_t size = given->struct_size ? given->struct_size : FIRST_VERSION_SIZE;
+    shoal_status status = copy_fields(function, given, size, options);
+    return status == SHOAL_OK ? check_values(function, options) : status;
 }

@@ -4,8 +4,27 @@
 
 #include <shoal/base.h>
 
-/* Fills every field of `*options` from `given`, which is not NULL, and checks their values. */
-shoal_status shoal_read_options(const char *function, const shoal_options *given,
-                                shoal_options *options);
+#include "base/compiler.h"
+
+#define SHOAL_KNOWN_FLAGS (SHOAL_DESCENDING | SHOAL_NAN_FIRST)
+
+shoal_status shoal_read_unusual_options(const char *function, const shoal_options *given,
+                                        shoal_options *options);
+
+/* Fills every field of `*options` from `given`, and checks their values. */
+ALWAYS_INLINE shoal_status read_options(const char *function, const shoal_options *given,
+                                        shoal_options *options)
+{
+    if (!given) {
+        *options = (shoal_options)SHOAL_OPTIONS_INIT;
+        return SHOAL_OK;
+    }
+    if (UNLIKELY(given->struct_size != sizeof *given || given->flags & ~SHOAL_KNOWN_FLAGS ||
+                 given->threads > SHOAL_MAX_THREADS || given->algorithm || given->device ||
+                 given->scratch_size))
+        return shoal_read_unusual_options(function, given, options);
+    *options = *given;
+    return SHOAL_OK;
+}
 
 #endif

@@ -3,7 +3,6 @@
  * and sorted again. */
 #include "pool/pool.h"
 #include "portable/split.h"
-#include "sort/engine.h"
 #include "sort/keys.h"
 #include "sort/sort.h"
 
@@ -100,13 +99,16 @@ static rank_range measure_ranks(piece *task)
     return all;
 }
 
+static shoal_sort_job word_job(const shoal_sort_job *job, unsigned threads)
+{
+    return (shoal_sort_job){shoal_make_order(64, false, 0, false, false), sizeof(uint64_t), threads,
+                            job->limits};
+}
+
 static void sort_words(const piece *task)
 {
-    const shoal_engine *engine = shoal_engine_for(sizeof(uint64_t));
-    shoal_sort_job job = {shoal_make_order(64, false, 0, false, false), sizeof(uint64_t),
-                          task->threads, task->job->limits};
-    if (!engine->try_without_scratch(task->words, task->n, &job))
-        engine->sort(task->words, task->n, &job, task->scratch);
+    shoal_sort_job job = word_job(task->job, task->threads);
+    shoal_cpu_sort(task->words, task->n, &job, task->scratch);
 }
 
 static void sort_short_run(const piece *task, stored_u64 *words, size_t n)
@@ -162,8 +164,7 @@ static void sort_runs_in_part(void *context, size_t part, unsigned worker)
 {
     (void)worker;
     const piece *task = context;
-    size_t share = task->scratch.bytes_left / task->threads;
-    shoal_arena scratch = {task->scratch.next ? task->scratch.next + part * share : NULL, share};
+    shoal_arena scratch = arena_share(task->scratch, task->threads, part);
     size_t end = part + 1 < task->threads ? task->parts[part + 1].first_run : task->n;
     const stored_u64 *words = task->words;
     const uint64_t mask = position_mask(task);
@@ -211,32 +212,27 @@ static void unpack_part(void *context, size_t part, unsigned worker)
         store_key(task.indices, i, task.index_bytes, words[i] & mask);
 }
 
-bool shoal_cpu_argsort(const void *keys, size_t n, void *indices, size_t index_bytes,
-                       const shoal_sort_job *job)
+size_t shoal_argsort_need(shoal_shape shape, const shoal_sort_job *job)
+{
+    shoal_sort_job for_words = word_job(job, job->threads);
+    size_t words_bytes = shape.item_bytes == sizeof(uint64_t) ? 0 : shape.n * sizeof(uint64_t);
+    return arena_bytes(job->threads * sizeof(part_state)) + arena_bytes(words_bytes) +
+           shoal_sort_need(shape, &for_words);
+}
+
+void shoal_cpu_argsort(const void *keys, size_t n, void *indices, size_t index_bytes,
+                       const shoal_sort_job *job, shoal_arena scratch)
 {
     if (n == 0)
-        return true;
+        return;
     piece all = {.keys = keys, .job = job, .words = indices, .n = n, .is_top = true};
     all.position_bits = bit_width(n - 1);
     all.threads = shoal_job_threads(job, n);
-    size_t parts_bytes = all.threads * sizeof *all.parts;
-    size_t words_bytes = index_bytes == sizeof(uint64_t) ? 0 : n * sizeof(uint64_t);
-    size_t engine_bytes =
-        shoal_engine_for(sizeof(uint64_t))->scratch_bytes(n, all.threads, job->limits);
-    shoal_arena scratch =
-        shoal_arena_allocate(arena_bytes(parts_bytes) + arena_bytes(words_bytes) + engine_bytes);
-    if (!scratch.next)
-        return false;
-
+    all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
+    if (index_bytes != sizeof(uint64_t))
+        all.words = arena_take(&scratch, n * sizeof(uint64_t));
     all.scratch = scratch;
-    all.parts = arena_take(&all.scratch, parts_bytes);
-    if (words_bytes) {
-        all.words = arena_take(&all.scratch, words_bytes);
-        shoal_expect_dense_use(all.words, words_bytes);
-    }
     sort_piece(&all);
     unpacking task = {&all, indices, index_bytes};
     shoal_parallel_for(all.threads, all.threads, unpack_part, &task);
-    shoal_arena_release(scratch);
-    return true;
 }

@@ -7,7 +7,6 @@
 #include "pool/pool.h"
 #include "portable/split.h"
 #include "sort/fill.h"
-#include "sort/in_place.h"
 #include "sort/keys.h"
 #include "sort/narrow.h"
 
@@ -140,9 +139,9 @@ static void restore_ties(void *context, size_t part, unsigned worker)
     }
 }
 
-/* False, with nothing changed, if the copies would take more memory than is allowed or free. */
+/* False, with nothing changed, if the copies would take more than `spare`. */
 static bool fill_around_ties(census *all, shoal_runs runs, const shoal_range places[2],
-                             size_t allowance)
+                             shoal_arena spare)
 {
     memset(all->ties, 0, all->threads * sizeof *all->ties);
     shoal_parallel_for(all->threads, all->threads, visit_ties, all);
@@ -156,19 +155,16 @@ static bool fill_around_ties(census *all, shoal_runs runs, const shoal_range pla
             tie_count += count;
         }
     }
-    size_t bytes = tie_count * sizeof(uint16_t);
-    shoal_arena copies = shoal_arena_allocate(bytes <= allowance ? bytes : 0);
-    if (!copies.next)
+    all->saved = arena_take(&spare, tie_count * sizeof *all->saved);
+    if (!all->saved)
         return false;
-    all->saved = (uint16_t *)(void *)copies.next;
     shoal_parallel_for(all->threads, all->threads, visit_ties, all);
     shoal_fill_runs(all->keys, runs, all->threads);
     shoal_parallel_for(all->threads, all->threads, restore_ties, &task);
-    shoal_arena_release(copies);
     return true;
 }
 
-static bool count_and_fill(census *all, run_list list, const shoal_sort_job *job)
+static bool count_and_fill(census *all, run_list list, shoal_arena spare)
 {
     memset((void *)all->totals, 0, VALUES * sizeof *all->totals);
     shoal_parallel_for(all->threads, all->threads, count_part, all);
@@ -180,41 +176,36 @@ static bool count_and_fill(census *all, run_list list, const shoal_sort_job *job
     else
         add_runs(&list, all, 0, VALUES, all->order.flip);
     shoal_runs runs = {list.keys, list.ends, list.count, sizeof(uint16_t)};
-    if (ties[ZEROS].length || ties[NANS].length) {
-        size_t allowance = all->n * sizeof(uint16_t) / 16 + all->threads * job->limits->tie_bytes;
-        return fill_around_ties(all, runs, ties, allowance);
-    }
+    if (ties[ZEROS].length || ties[NANS].length)
+        return fill_around_ties(all, runs, ties, spare);
     shoal_fill_runs(all->keys, runs, all->threads);
     return true;
 }
 
-static void sort_without_ties(void *keys, size_t n, const shoal_sort_job *job)
+static size_t counter_bytes(unsigned threads)
 {
-    if (n > 1)
-        shoal_sort_narrow(keys, n, job);
+    return arena_bytes((size_t)threads * VALUES * sizeof(uint16_t)) +
+           arena_bytes(threads * sizeof(size_t[2])) + 2 * arena_bytes(VALUES * sizeof(size_t)) +
+           arena_bytes(VALUES * sizeof(uint16_t));
 }
 
-bool shoal_count_sort_16(void *keys, size_t n, const shoal_sort_job *job)
+size_t shoal_count_16_need(shoal_shape shape, const shoal_sort_job *job)
+{
+    size_t bytes = shape.n * sizeof(uint16_t);
+    size_t for_ties = min_size(bytes, bytes / 16 + job->threads * job->limits->tie_bytes);
+    return counter_bytes(job->threads) + (job->order.infinity ? arena_bytes(for_ties) : 0);
+}
+
+bool shoal_try_count_sort_16(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
 {
     census all = {.keys = keys, .n = n, .order = job->order};
     all.threads = shoal_job_threads(job, n / COUNTING_SPEEDUP);
-    size_t counts_bytes = (size_t)all.threads * VALUES * sizeof *all.counts;
-    size_t ties_bytes = all.threads * sizeof *all.ties;
-    shoal_arena scratch = shoal_arena_allocate(arena_bytes(counts_bytes) + arena_bytes(ties_bytes) +
-                                               2 * arena_bytes(VALUES * sizeof(size_t)) +
-                                               arena_bytes(VALUES * sizeof(uint16_t)));
-    if (!scratch.next)
+    if (n == 0 || scratch.bytes_left < counter_bytes(all.threads))
         return false;
-
-    shoal_arena arena = scratch;
-    all.counts = arena_take(&arena, counts_bytes);
-    all.ties = arena_take(&arena, ties_bytes);
-    all.totals = arena_take(&arena, VALUES * sizeof(size_t));
-    run_list list = {.ends = arena_take(&arena, VALUES * sizeof(size_t))};
-    list.keys = arena_take(&arena, VALUES * sizeof(uint16_t));
-    bool done = count_and_fill(&all, list, job);
-    shoal_arena_release(scratch);
-    if (!done)
-        shoal_sort_around_ties(keys, n, job, sort_without_ties);
-    return true;
+    all.counts = arena_take(&scratch, (size_t)all.threads * VALUES * sizeof *all.counts);
+    all.ties = arena_take(&scratch, all.threads * sizeof *all.ties);
+    all.totals = arena_take(&scratch, VALUES * sizeof(size_t));
+    run_list list = {.ends = arena_take(&scratch, VALUES * sizeof(size_t))};
+    list.keys = arena_take(&scratch, VALUES * sizeof(uint16_t));
+    return count_and_fill(&all, list, scratch);
 }

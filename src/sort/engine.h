@@ -11,13 +11,9 @@
 typedef struct shoal_engine {
     void (*prepare)(void);
 
-    /* The scratch with which `sort` runs at full speed on up to `n` keys. */
-    size_t (*scratch_bytes)(size_t n, unsigned threads, const shoal_sort_limits *limits);
-
-    /* Sorts the keys if that takes no scratch: when they are few, sorted or reversed. */
+    /* As their namesakes in sort.h. */
     bool (*try_without_scratch)(void *keys, size_t n, const shoal_sort_job *job);
-
-    /* Succeeds with any amount of scratch, or none. The job names its threads. */
+    shoal_need *need;
     void (*sort)(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch);
 
     /* As first_descent in keys.h. */

@@ -64,14 +64,14 @@ static size_t move_nans_to_front(void *keys, size_t first, size_t end, const sho
     return early_end + (late_end - middle);
 }
 
-void shoal_sort_around_ties(void *keys, size_t n, const shoal_sort_job *job,
+void shoal_sort_around_ties(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch,
                             shoal_unstable_sort *sort)
 {
     shoal_order order = job->order;
     size_t size = job->key_bytes;
     size_t ties = order.infinity ? move_ties_to_front(keys, n, size, order) : 0;
     char *others = (char *)keys + ties * size;
-    sort(others, n - ties, job);
+    sort(others, n - ties, job, scratch);
     if (ties == 0)
         return;
     size_t nans = move_nans_to_front(keys, 0, ties, job);

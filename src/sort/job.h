@@ -25,9 +25,20 @@ extern const shoal_sort_limits shoal_default_limits __attribute__((visibility("h
 typedef struct shoal_sort_job {
     shoal_order order;
     size_t key_bytes;
-    unsigned threads; /* 0: the default, which is looked up only if the work is large */
+    unsigned threads; /* the most; 0 is the default, which is looked up only if the work is large */
     const shoal_sort_limits *limits;
 } shoal_sort_job;
+
+/* What an operation's scratch depends on besides its job; the fields are shoal_scratch_size's. */
+typedef struct shoal_shape {
+    size_t n;
+    size_t item_bytes;
+    size_t count;
+} shoal_shape;
+
+/* Each operation has one of these. The job names its threads, and its flags don't matter. With
+ * that much scratch the operation can't fail on up to shape.n keys, on those threads or fewer. */
+typedef size_t shoal_need(shoal_shape shape, const shoal_sort_job *job);
 
 /* How many threads to use on `n` keys: at least 1. */
 unsigned shoal_job_threads(const shoal_sort_job *job, size_t n);

@@ -9,7 +9,7 @@ enum { STACK_WORDS = 192 }; /* also the most bytes for which counting has too lo
 
 /* In the top bits of a word, a key of any type keeps its order, its zeros and its NaNs. */
 ALWAYS_INLINE void sort_as_words(void *keys, size_t n, size_t size, const shoal_sort_job *job,
-                                 uint32_t *words)
+                                 uint32_t *words, shoal_arena scratch)
 {
     const size_t shift = 8 * (sizeof *words - size);
     const uint64_t low_bits = ((uint64_t)1 << shift) - 1;
@@ -22,30 +22,48 @@ ALWAYS_INLINE void sort_as_words(void *keys, size_t n, size_t size, const shoal_
                                .nan_rank = order.nan_rank ? UINT32_MAX : 0};
     for (size_t i = 0; i < n; i++)
         words[i] = (uint32_t)load_key(keys, i, size) << shift;
-    shoal_cpu_sort(words, n, &wide);
+    shoal_cpu_sort(words, n, &wide, scratch);
     for (size_t i = 0; i < n; i++)
         store_key(keys, i, size, words[i] >> shift);
 }
 
-static bool try_sort_16_as_words(void *keys, size_t n, const shoal_sort_job *job)
-{
-    shoal_arena scratch = shoal_arena_allocate(n * sizeof(uint32_t));
-    if (scratch.next)
-        sort_as_words(keys, n, sizeof(uint16_t), job, (uint32_t *)(void *)scratch.next);
-    shoal_arena_release(scratch);
-    return scratch.next != NULL;
-}
-
-void shoal_sort_narrow(void *keys, size_t n, const shoal_sort_job *job)
+bool shoal_try_narrow_sort(void *keys, size_t n, const shoal_sort_job *job)
 {
     uint32_t words[STACK_WORDS];
-    if (n <= STACK_WORDS)
-        sort_as_words(keys, n, job->key_bytes, job, words);
-    else if (shoal_cpu_sorted_until(keys, n, job) == n)
-        return;
-    else if (job->key_bytes == 1)
+    if (n <= STACK_WORDS) {
+        sort_as_words(keys, n, job->key_bytes, job, words, NO_SCRATCH);
+        return true;
+    }
+    if (shoal_cpu_sorted_until(keys, n, job) == n)
+        return true;
+    if (job->key_bytes == 1)
         shoal_count_sort_8(keys, n, job);
-    else if (n <= job->limits->widen_keys ? !try_sort_16_as_words(keys, n, job)
-                                          : !shoal_count_sort_16(keys, n, job))
-        shoal_sort_around_ties(keys, n, job, shoal_heapsort);
+    return job->key_bytes == 1;
+}
+
+size_t shoal_narrow_need(shoal_shape shape, const shoal_sort_job *job)
+{
+    if (job->key_bytes == 1)
+        return 0;
+    shoal_shape widened = {.n = min_size(shape.n, job->limits->widen_keys)};
+    shoal_sort_job wide = *job;
+    wide.key_bytes = sizeof(uint32_t);
+    size_t for_words = arena_bytes(widened.n * sizeof(uint32_t)) + shoal_sort_need(widened, &wide);
+    return max_size(for_words, shape.n > widened.n ? shoal_count_16_need(shape, job) : 0);
+}
+
+static void sort_16_without_ties(void *keys, size_t n, const shoal_sort_job *job,
+                                 shoal_arena scratch)
+{
+    if (!shoal_try_count_sort_16(keys, n, job, scratch))
+        shoal_heapsort(keys, n, job);
+}
+
+void shoal_sort_16(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
+{
+    uint32_t *words = n <= job->limits->widen_keys ? arena_take(&scratch, n * sizeof *words) : NULL;
+    if (words)
+        sort_as_words(keys, n, sizeof(uint16_t), job, words, scratch);
+    else if (!shoal_try_count_sort_16(keys, n, job, scratch))
+        shoal_sort_around_ties(keys, n, job, scratch, sort_16_without_ties);
 }

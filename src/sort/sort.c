@@ -3,27 +3,29 @@
 #include "sort/engine.h"
 #include "sort/narrow.h"
 
-void shoal_cpu_sort(void *keys, size_t n, const shoal_sort_job *job)
+static bool is_narrow(const shoal_sort_job *job)
+{
+    return job->key_bytes < sizeof(uint32_t);
+}
+
+bool shoal_try_sort_without_scratch(void *keys, size_t n, const shoal_sort_job *job)
 {
     if (n < 2)
-        return;
-    if (job->key_bytes < sizeof(uint32_t)) {
-        shoal_sort_narrow(keys, n, job);
-        return;
-    }
-    const shoal_engine *engine = shoal_engine_for(job->key_bytes);
-    if (engine->try_without_scratch(keys, n, job))
-        return;
+        return true;
+    return is_narrow(job) ? shoal_try_narrow_sort(keys, n, job)
+                          : shoal_engine_for(job->key_bytes)->try_without_scratch(keys, n, job);
+}
 
-    /* Fewer threads need less memory, and the engine copes with none. */
-    shoal_sort_job fitted = *job;
-    fitted.threads = shoal_job_threads(job, n);
-    shoal_arena scratch;
-    for (;; fitted.threads /= 2) {
-        scratch = shoal_arena_allocate(engine->scratch_bytes(n, fitted.threads, job->limits));
-        if (scratch.next || fitted.threads == 1)
-            break;
-    }
-    engine->sort(keys, n, &fitted, scratch);
-    shoal_arena_release(scratch);
+size_t shoal_sort_need(shoal_shape shape, const shoal_sort_job *job)
+{
+    return is_narrow(job) ? shoal_narrow_need(shape, job)
+                          : shoal_engine_for(job->key_bytes)->need(shape, job);
+}
+
+void shoal_sort_with_scratch(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
+{
+    if (is_narrow(job))
+        shoal_sort_16(keys, n, job, scratch);
+    else
+        shoal_engine_for(job->key_bytes)->sort(keys, n, job, scratch);
 }

@@ -1,5 +1,5 @@
 target_sources(shoal_objects PRIVATE
-  api/arguments.c
+  api/call.c
   api/sort.c
   base/memory.c
   base/options.c
@@ -9,12 +9,16 @@ target_sources(shoal_objects PRIVATE
   sort/count_8.c
   sort/engine.c
   sort/fill.c
+  sort/first.c
   sort/in_place.c
   sort/job.c
   sort/narrow.c
   sort/sort.c
   sort/sorted_until.c
 )
+include(sort/records/sources.cmake OPTIONAL)
+include(sort/merge/sources.cmake OPTIONAL)
+include(sort/segments/sources.cmake OPTIONAL)
 
 # Builds the template for both word sizes of one instruction set. Further arguments are its flags.
 function(shoal_add_engines isa)

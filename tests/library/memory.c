@@ -2,30 +2,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sort/engine.h"
+#include "sort/sort.h"
 #include "support/trial.h"
 
 enum { MIB = 1 << 20 };
 
 static size_t requests, bytes_granted;
-static size_t first_refusal, refusals;
+static size_t refusals;
 
 shoal_arena __real_shoal_arena_allocate(size_t bytes);
 shoal_arena __wrap_shoal_arena_allocate(size_t bytes);
 
 shoal_arena __wrap_shoal_arena_allocate(size_t bytes)
 {
-    size_t request = requests++;
-    if (request >= first_refusal && request - first_refusal < refusals)
-        return (shoal_arena){NULL, 0};
+    if (requests++ < refusals)
+        return NO_SCRATCH;
     bytes_granted += bytes;
     return __real_shoal_arena_allocate(bytes);
 }
 
-static void refuse(size_t first, size_t count)
+static void refuse_next(size_t count)
 {
     requests = bytes_granted = 0;
-    first_refusal = first;
     refusals = count;
 }
 
@@ -40,11 +38,12 @@ static void sorts_whichever_allocations_fail(void **state)
     size_t refused = 0;
     FOR_EACH_TYPE (type)
         for (unsigned round = 0; round < 60; round++) {
-            trial test = random_trial(type, round == 0 ? 70000 : random_size(4000));
+            trial test = random_trial(type, round % 36 == 0 ? 70000 : random_size(4000));
             test.limits = round % 2 ? &low_limits : NULL;
-            refuse(round % 3 == 1, round % 5 == 1 ? 1 : SIZE_MAX);
+            test.short_of_scratch = true;
+            refuse_next(round % 5 == 1 ? 1 : SIZE_MAX);
             check_sort(test);
-            refused += requests > first_refusal;
+            refused += requests > 0;
         }
     assert_true(refused > 100);
 }
@@ -56,7 +55,7 @@ static void argsort_without_memory_changes_nothing(void **state)
     static uint32_t indices[N], untouched[N];
     trial test = {.n = N, .type = SHOAL_F32};
     void *keys = trial_input(&test);
-    refuse(0, SIZE_MAX);
+    refuse_next(SIZE_MAX);
     assert_int_equal(shoal_argsort(keys, N, test.type, indices, SHOAL_U32, NULL),
                      SHOAL_ERROR_MEMORY);
     assert_non_null(strstr(shoal_last_error(), "memory"));
@@ -72,7 +71,7 @@ static void a_sort_takes_no_more_than_promised(void **state)
             trial test = random_trial(type, n);
             test.threads = 1;
             test.awkwardness = TWIST_MANY_SPECIALS;
-            refuse(0, 0);
+            refuse_next(0);
             check_sort(test);
             assert_in_range(bytes_granted, 0, promised_bytes(n * shoal_type_size(type), 1));
         }
@@ -81,12 +80,14 @@ static void a_sort_takes_no_more_than_promised(void **state)
 static void the_promise_holds_at_any_size(void **state)
 {
     (void)state;
-    for (size_t key_bytes = 4; key_bytes <= 8; key_bytes *= 2)
-        for (unsigned threads = 1; threads <= SHOAL_MAX_THREADS; threads *= 4)
+    FOR_EACH_TYPE (type)
+        for (unsigned threads = 1; threads <= SHOAL_MAX_THREADS; threads *= 4) {
+            shoal_sort_job job = trial_job(
+                &(trial){.type = type, .threads = threads, .limits = &shoal_default_limits});
             for (size_t n = 1; n < (size_t)1 << 44; n += n / 16 + 1)
-                assert_in_range(
-                    shoal_engine_for(key_bytes)->scratch_bytes(n, threads, &shoal_default_limits),
-                    0, promised_bytes(n * key_bytes, threads));
+                assert_in_range(shoal_sort_need((shoal_shape){.n = n}, &job), 0,
+                                promised_bytes(n * job.key_bytes, threads));
+        }
 }
 
 int main(void)

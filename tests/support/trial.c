@@ -66,7 +66,12 @@ void *trial_input(const trial *test)
 shoal_sort_job trial_job(const trial *test)
 {
     return (shoal_sort_job){shoal_order_of(test->type, test->flags), shoal_type_size(test->type),
-                            test->threads, test->limits};
+                            test->threads ? test->threads : 2, test->limits};
+}
+
+guarded trial_scratch(shoal_need *need, shoal_shape shape, const shoal_sort_job *job)
+{
+    return guarded_create(NULL, need(shape, job), AT_END);
 }
 
 void expect_same(const trial *test, const char *what, const void *actual, const void *expected,
@@ -92,10 +97,16 @@ void check_sort(trial test)
     guarded keys = guarded_create(expected, test.n * job.key_bytes, test.where);
     assert_true(workload_reference_sort(expected, test.n, test.type, test.flags));
 
-    if (test.limits)
-        shoal_cpu_sort(keys.data, test.n, &job);
-    else
+    if (test.limits) {
+        guarded scratch = trial_scratch(shoal_sort_need, (shoal_shape){.n = test.n}, &job);
+        shoal_arena arena = as_arena(scratch);
+        arena.bytes_left =
+            test.short_of_scratch ? random_size(arena.bytes_left + 1) : arena.bytes_left;
+        shoal_cpu_sort(keys.data, test.n, &job, arena);
+        guarded_destroy(scratch);
+    } else {
         assert_int_equal(shoal_sort(keys.data, test.n, test.type, options), SHOAL_OK);
+    }
     expect_same(&test, "the sort", keys.data, expected, test.n, job.key_bytes);
     guarded_destroy(keys);
     free(expected);
@@ -115,12 +126,16 @@ void check_argsort(trial test)
     guarded keys = guarded_create(input, test.n * job.key_bytes, test.where);
     guarded indices = guarded_create(NULL, test.n * index_bytes, test.where);
 
-    if (test.limits)
-        assert_true(shoal_cpu_argsort(keys.data, test.n, indices.data, index_bytes, &job));
-    else
+    if (test.limits) {
+        guarded scratch =
+            trial_scratch(shoal_argsort_need, (shoal_shape){test.n, index_bytes, 0}, &job);
+        shoal_cpu_argsort(keys.data, test.n, indices.data, index_bytes, &job, as_arena(scratch));
+        guarded_destroy(scratch);
+    } else {
         assert_int_equal(
             shoal_argsort(keys.data, test.n, test.type, indices.data, index_type, options),
             SHOAL_OK);
+    }
     expect_same(&test, "the argsort", indices.data, expected, test.n, index_bytes);
     expect_same(&test, "argsort's input", keys.data, input, test.n, job.key_bytes);
     guarded_destroy(indices);

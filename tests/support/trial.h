@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_TRIAL_H
 #define TESTS_SUPPORT_TRIAL_H
 
+#include "base/memory.h"
 #include "sort/job.h"
 #include "support/guarded.h"
 #include "support/inputs.h"
@@ -21,6 +22,7 @@ typedef struct trial {
     arrangement arranged;
     placement where;
     const shoal_sort_limits *limits; /* NULL: go through the public interface */
+    bool short_of_scratch;           /* with limits, for check_sort */
 } trial;
 
 /* So low that a few thousand keys meet every method. */
@@ -35,7 +37,16 @@ size_t random_size(size_t bound);
 /* The trial's keys, for the caller to free. */
 void *trial_input(const trial *test);
 
+/* For calls behind the public interface, which need a number of threads: 0 becomes 2. */
 shoal_sort_job trial_job(const trial *test);
+
+/* Just as much as is needed, filled with rubbish and ending on a guard page. */
+guarded trial_scratch(shoal_need *need, shoal_shape shape, const shoal_sort_job *job);
+
+static inline shoal_arena as_arena(guarded memory)
+{
+    return (shoal_arena){memory.data, memory.bytes};
+}
 
 /* Fails with a description of the trial unless the two arrays are the same. */
 void expect_same(const trial *test, const char *what, const void *actual, const void *expected,

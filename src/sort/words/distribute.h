@@ -41,7 +41,7 @@ static bool try_team_tally(distribution *task)
         tally_merge(sum, &members[part].counted);
     if (sum->overflowed)
         return false;
-    sort_without_scratch(sum->distinct, sum->distinct_count, task->crew->job);
+    sort_unstably(sum->distinct, sum->distinct_count, task->crew->job, NO_SCRATCH);
     for (size_t i = 1; i < sum->distinct_count; i++)
         if (shoal_rank(order, sum->distinct[i - 1]) == shoal_rank(order, sum->distinct[i]))
             return false;

@@ -8,9 +8,12 @@ static bool is_large(size_t n, const shoal_sort_limits *limits)
     return n > limits->leaf_keys;
 }
 
-static size_t scratch_bytes(size_t n, unsigned threads, const shoal_sort_limits *limits)
+static size_t need(shoal_shape shape, const shoal_sort_job *job)
 {
-    return is_large(n, limits) ? team_scratch_bytes(n, threads, limits) : leaf_scratch_bytes(n);
+    size_t for_leaf = leaf_scratch_bytes(min_size(shape.n, job->limits->leaf_keys));
+    if (!is_large(shape.n, job->limits))
+        return for_leaf;
+    return max_size(for_leaf, team_scratch_bytes(shape.n, job->threads, job->limits));
 }
 
 static bool try_without_scratch(void *keys, size_t n, const shoal_sort_job *job)
@@ -36,5 +39,5 @@ static void sort(void *keys, size_t n, const shoal_sort_job *job, shoal_arena sc
 }
 
 extern const shoal_engine ENGINE_NAME;
-const shoal_engine ENGINE_NAME = {simd_prepare, scratch_bytes, try_without_scratch, sort,
+const shoal_engine ENGINE_NAME = {simd_prepare, try_without_scratch, need, sort,
                                   find_first_descent};

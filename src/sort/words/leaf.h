@@ -114,7 +114,7 @@ static bool try_sort_as_bits(stored_word *keys, size_t n, const shoal_sort_job *
     return true;
 }
 
-static void sort_without_scratch(void *keys, size_t n, const shoal_sort_job *job);
+static void sort_unstably(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch);
 
 /* `may_tie` is false where zeros and NaNs are known to be absent. */
 static void sort_leaf(stored_word *keys, size_t n, const shoal_sort_job *job, bool may_tie,
@@ -138,7 +138,7 @@ static void sort_leaf(stored_word *keys, size_t n, const shoal_sort_job *job, bo
     aside.nans = arena_take(&scratch, tie_list_bytes(n));
     if (!aside.nans) {
         decode_all(keys, n, map);
-        shoal_sort_around_ties(keys, n, job, sort_without_scratch);
+        shoal_sort_around_ties(keys, n, job, NO_SCRATCH, sort_unstably);
         return;
     }
     size_t kept = extract_ties(keys, n, map, &aside);
@@ -149,9 +149,9 @@ static void sort_leaf(stored_word *keys, size_t n, const shoal_sort_job *job, bo
     decode_all(keys, n, map);
 }
 
-static void sort_without_scratch(void *keys, size_t n, const shoal_sort_job *job)
+static void sort_unstably(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
 {
-    sort_leaf(keys, n, job, false, (shoal_arena){NULL, 0});
+    sort_leaf(keys, n, job, false, scratch);
 }
 
 #endif
