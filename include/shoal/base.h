@@ -22,9 +22,12 @@ extern "C" {
 
 typedef enum shoal_status {
     SHOAL_OK = 0,
-    SHOAL_ERROR_ARGUMENT = 1,   /* an argument is wrong; nothing was changed */
-    SHOAL_ERROR_MEMORY = 2,     /* memory ran out; nothing was changed */
-    SHOAL_ERROR_UNSUPPORTED = 3 /* a valid request that this build can't serve; nothing changed */
+    SHOAL_ERROR_ARGUMENT = 1,    /* an argument is wrong; nothing was changed */
+    SHOAL_ERROR_MEMORY = 2,      /* memory ran out; nothing was changed */
+    SHOAL_ERROR_UNSUPPORTED = 3, /* valid, but beyond this build or device; nothing was changed */
+    SHOAL_ERROR_UNAVAILABLE = 4, /* no such device, or its driver or compiler is not installed */
+    SHOAL_ERROR_COMPILE = 5,     /* a kernel's source is wrong, or can't be read */
+    SHOAL_ERROR_DEVICE = 6       /* a device, its driver or the system failed */
 } shoal_status;
 
 /* Keys are in the host's byte order. */

@@ -5,6 +5,8 @@
 #define SHOAL_SHOAL_H
 
 #include <shoal/base.h>
+#include <shoal/device.h>
+#include <shoal/kernel.h>
 #include <shoal/merge.h>
 #include <shoal/records.h>
 #include <shoal/scratch.h>

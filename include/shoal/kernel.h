@@ -1,0 +1,134 @@
+/* Building and launching kernels. The rules at the top of <shoal/device.h> hold. */
+#ifndef SHOAL_KERNEL_H
+#define SHOAL_KERNEL_H
+
+#include <shoal/device.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct shoal_program shoal_program;
+
+#define SHOAL_BUILD_CONTRACT 0x1U /* lets a * b + c round once, so devices may disagree */
+
+/* Zero, NULL and `struct_size` work as in shoal_options. Lists end with a NULL. */
+typedef struct shoal_build_options {
+    uint32_t struct_size;
+    uint32_t flags;                     /* SHOAL_BUILD_CONTRACT */
+    const char *file_name;              /* for messages, and the folder of #include "..." */
+    const char *const *definitions;     /* "NAME" or "NAME=VALUE", as after -D */
+    const char *const *include_folders; /* as after -I */
+} shoal_build_options;
+
+#define SHOAL_BUILD_OPTIONS(...)                                                                   \
+    (&(const shoal_build_options){.struct_size = sizeof(shoal_build_options), __VA_ARGS__})
+
+/* Compiles `source`, or loads it from the cache. After SHOAL_ERROR_COMPILE, shoal_last_error has
+ * the compiler's messages, with the source's own file names and lines. */
+SHOAL_API shoal_status shoal_program_build(shoal_device *device, const char *source,
+                                           const shoal_build_options *options,
+                                           shoal_program **program);
+SHOAL_API shoal_status shoal_program_build_file(shoal_device *device, const char *path,
+                                                const shoal_build_options *options,
+                                                shoal_program **program);
+
+/* The build's warnings, a line each, or "". The text belongs to the program. */
+SHOAL_API const char *shoal_program_warnings(const shoal_program *program);
+SHOAL_API void shoal_program_release(shoal_program *program);
+
+#define SHOAL_PARAMETER_POINTER 0x1U
+#define SHOAL_PARAMETER_CONST 0x2U /* what it points to is const */
+#define SHOAL_PARAMETER_BOOL 0x4U  /* its type, SHOAL_U8, stands for bool */
+
+typedef struct shoal_parameter_info {
+    const char *name;
+    const char *spelling; /* its type as written: "const float *" */
+    shoal_type type;      /* its own or what it points to; 0 if that is no number */
+    uint32_t flags;       /* SHOAL_PARAMETER_* */
+} shoal_parameter_info;
+
+typedef struct shoal_kernel_info {
+    const char *name;
+    size_t parameter_count;
+    const shoal_parameter_info *const *parameters;
+} shoal_kernel_info;
+
+/* The kernels in the order of the source. shoal_program_kernel_at gives NULL past the end. */
+SHOAL_API size_t shoal_program_kernel_count(const shoal_program *program);
+SHOAL_API const shoal_kernel_info *shoal_program_kernel_at(const shoal_program *program,
+                                                           size_t index);
+
+typedef enum shoal_argument_kind {
+    SHOAL_ARGUMENT_BUFFER = 1,
+    SHOAL_ARGUMENT_SIGNED = 2,
+    SHOAL_ARGUMENT_UNSIGNED = 3,
+    SHOAL_ARGUMENT_REAL = 4
+} shoal_argument_kind;
+
+/* A pointer parameter takes a buffer of the same device, or a NULL one. An integer parameter takes
+ * any integer that it can hold, and a floating-point one any number. */
+typedef struct shoal_argument {
+    uint64_t kind; /* a shoal_argument_kind */
+    union {
+        shoal_buffer *buffer;
+        int64_t signed_value;
+        uint64_t unsigned_value;
+        double real_value;
+    } as;
+    uint64_t offset; /* into a buffer, in bytes: a multiple of the element's size */
+} shoal_argument;
+
+static inline shoal_argument shoal_buffer_argument(shoal_buffer *buffer)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_BUFFER, {buffer}, 0};
+    return argument;
+}
+
+static inline shoal_argument shoal_signed_argument(int64_t value)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_SIGNED, {NULL}, 0};
+    argument.as.signed_value = value;
+    return argument;
+}
+
+static inline shoal_argument shoal_unsigned_argument(uint64_t value)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_UNSIGNED, {NULL}, 0};
+    argument.as.unsigned_value = value;
+    return argument;
+}
+
+static inline shoal_argument shoal_real_argument(double value)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_REAL, {NULL}, 0};
+    argument.as.real_value = value;
+    return argument;
+}
+
+/* Give `grid` or `items`. A y or z of 0 is 1. With `block` left out, a kernel that uses SHOAL_FOR
+ * and no warp function, or a launch by `items`, gets a size that suits the device; any other
+ * __aicore__ kernel gets one thread a block; the rest get an error. `struct_size` works as in
+ * shoal_options. */
+typedef struct shoal_launch_size {
+    uint32_t struct_size;
+    uint32_t grid[3];      /* blocks */
+    uint32_t block[3];     /* threads in a block */
+    uint32_t shared_bytes; /* for extern __shared__ */
+    uint64_t items;        /* enough blocks to give this many threads */
+} shoal_launch_size;
+
+#define SHOAL_LAUNCH_SIZE(...)                                                                     \
+    (&(const shoal_launch_size){.struct_size = sizeof(shoal_launch_size), __VA_ARGS__})
+
+/* Queues the kernel of that name, or with NULL the program's only one. With neither blocks nor
+ * items to run, it does nothing. */
+SHOAL_API shoal_status shoal_launch(shoal_queue *queue, shoal_program *program, const char *kernel,
+                                    const shoal_launch_size *size, const shoal_argument *arguments,
+                                    size_t argument_count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
