@@ -1,0 +1,3 @@
+foreach(name segments)
+  shoal_add_test(${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
+endforeach()
