@@ -1,0 +1,65 @@
+/* One key of every row, whether it was given as a column or as a field. */
+#ifndef SHOAL_SORT_RECORDS_COLUMN_H
+#define SHOAL_SORT_RECORDS_COLUMN_H
+
+#include <string.h>
+
+#include "base/compiler.h"
+#include "base/types.h"
+#include "sort/records/records.h"
+
+/* Bytes that a key takes in its row, given the `size` of its field or column. */
+static inline size_t stored_size(shoal_type type, size_t size)
+{
+    if (shoal_is_type(type))
+        return shoal_types[type].size;
+    return type == SHOAL_STRING ? sizeof(char *) : size;
+}
+
+/* With its final flags, size and stride. */
+ALWAYS_INLINE shoal_column column_at(const shoal_row_keys *keys, size_t index)
+{
+    shoal_column column;
+    if (keys->columns) {
+        column = keys->columns[index];
+    } else {
+        shoal_field field = keys->fields[index];
+        column = (shoal_column){(const char *)keys->records + field.offset, field.type, field.flags,
+                                field.size, keys->record_bytes};
+    }
+    column.flags ^= keys->flags;
+    column.size = stored_size(column.type, column.size);
+    column.stride = column.stride ? column.stride : column.size;
+    return column;
+}
+
+static inline const char *key_in_row(const shoal_column *column, size_t row)
+{
+    return (const char *)column->keys + row * column->stride;
+}
+
+/* The characters of a key of any string type, or NULL. */
+static inline const char *text_in_row(const shoal_column *column, size_t row)
+{
+    const char *text = key_in_row(column, row);
+    if (column->type == SHOAL_STRING)
+        memcpy((void *)&text, text, sizeof text);
+    return text;
+}
+
+static inline size_t longest_text(const shoal_column *column)
+{
+    return column->type == SHOAL_STRING ? SIZE_MAX : column->size;
+}
+
+/* Compares at most `bytes` of two strings of this column. */
+static inline int compare_text(const shoal_column *column, const char *a, const char *b,
+                               size_t bytes)
+{
+    return column->type == SHOAL_BYTES ? memcmp(a, b, bytes) : strncmp(a, b, bytes);
+}
+
+/* Whether no row belongs before its predecessor. */
+bool shoal_rows_in_order(const shoal_row_keys *keys, size_t n, unsigned threads);
+
+#endif

@@ -1,0 +1,79 @@
+/* Finding out in one pass, which writes nothing, that rows need no sorting. */
+#include <stdatomic.h>
+
+#include "sort/keys.h"
+#include "sort/records/column.h"
+#include "sort/records/ranges.h"
+
+/* Rows are checked a column at a time, in blocks that stay in the cache. */
+enum { BLOCK_ROWS = 256 };
+
+/* Positive if the row's string belongs before its predecessor's. */
+static int text_step(const shoal_column *column, size_t row)
+{
+    const char *before = text_in_row(column, row - 1);
+    const char *text = text_in_row(column, row);
+    if (!before || !text)
+        return column->flags & SHOAL_NAN_FIRST ? !text - !before : !before - !text;
+    return column->flags & SHOAL_DESCENDING
+               ? compare_text(column, text, before, longest_text(column))
+               : compare_text(column, before, text, longest_text(column));
+}
+
+ALWAYS_INLINE int number_step(const shoal_column *column, size_t row, shoal_order order)
+{
+    uint64_t before = load_rank(key_in_row(column, row - 1), 0, column->size, order);
+    uint64_t rank = load_rank(key_in_row(column, row), 0, column->size, order);
+    return (before > rank) - (before < rank);
+}
+
+static bool block_in_order(const shoal_row_keys *keys, size_t first, size_t count)
+{
+    uint16_t undecided[BLOCK_ROWS];
+    for (size_t index = 0; index < keys->count && count > 0; index++) {
+        const shoal_column column = column_at(keys, index);
+        const bool is_number = shoal_is_type(column.type);
+        const shoal_order order = shoal_order_of(is_number ? column.type : SHOAL_U8, column.flags);
+        size_t ties = 0;
+        for (size_t i = 0; i < count; i++) {
+            size_t at = index == 0 ? i : undecided[i];
+            int step = is_number ? number_step(&column, first + at, order)
+                                 : text_step(&column, first + at);
+            if (step > 0)
+                return false;
+            undecided[ties] = (uint16_t)at;
+            ties += step == 0;
+        }
+        count = ties;
+    }
+    return true;
+}
+
+typedef struct check {
+    const shoal_row_keys *keys;
+    size_t first_row;
+    atomic_bool failed;
+} check;
+
+static void check_range(void *context, size_t first, size_t end)
+{
+    check *state = context;
+    for (; first < end && !atomic_load_explicit(&state->failed, memory_order_relaxed);
+         first += BLOCK_ROWS)
+        if (!block_in_order(state->keys, state->first_row + first,
+                            min_size(BLOCK_ROWS, end - first)))
+            atomic_store_explicit(&state->failed, true, memory_order_relaxed);
+}
+
+bool shoal_rows_in_order(const shoal_row_keys *keys, size_t n, unsigned threads)
+{
+    if (n < 2)
+        return true;
+    /* Unsorted rows nearly always show it before any thread is woken. */
+    size_t opening = min_size(n - 1, BLOCK_ROWS);
+    if (!block_in_order(keys, 1, opening))
+        return false;
+    check state = {keys, 1 + opening, false};
+    for_ranges(threads, n - state.first_row, check_range, &state);
+    return !atomic_load(&state.failed);
+}

@@ -1,0 +1,11 @@
+target_sources(shoal_objects PRIVATE
+  api/pairs.c
+  api/records.c
+  sort/records/chunk.c
+  sort/records/in_order.c
+  sort/records/pairs.c
+  sort/records/permute.c
+  sort/records/records.c
+  sort/records/rows.c
+  sort/records/sort_with.c
+)
