@@ -16,6 +16,8 @@ target_include_directories(shoal_objects PUBLIC
 target_link_libraries(shoal_objects PUBLIC Threads::Threads)
 set_target_properties(shoal_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+include(lang/sources.cmake)
 include(sort/sources.cmake)
 
 add_library(shoal_static STATIC $<TARGET_OBJECTS:shoal_objects>)

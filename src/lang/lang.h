@@ -1,0 +1,70 @@
+/* The kernel language's front end: from a user's source to signatures, and to text for a compiler.
+ *
+ * The text stands alone. Includes, conditions and the user's macros are resolved in it, so it needs
+ * no -D or -I and is all that a cache key needs of the source. #line keeps the user's positions.
+ * A back end compiles its own prelude, then the text. preludes/common.h says what each must define.
+ *
+ * For C, C++ and CUDA the text differs from the source in these ways:
+ * - A kernel starts `__global__`, and for CUDA `extern "C" __global__`. It is not static or inline.
+ *   Other functions start `__device__`. No other `extern "C"` is left, and no `__host__`.
+ * - The Ascend spellings are gone, and `restrict` is `__restrict__`.
+ * - `static __shared__` is `__shared__`.
+ * - For C and C++, `extern __shared__ T name[];` is gone, and each use of the name is
+ *   `((T *)shoal_dynamic_block_memory())`.
+ * - For C, `constexpr` is gone, and a struct's tag names its type. */
+#ifndef SHOAL_LANG_LANG_H
+#define SHOAL_LANG_LANG_H
+
+#include <shoal/kernel.h>
+
+typedef enum shoal_target {
+    SHOAL_TARGET_C,   /* the CPU device with a C compiler */
+    SHOAL_TARGET_CXX, /* the CPU device with a C++ compiler */
+    SHOAL_TARGET_OPENCL,
+    SHOAL_TARGET_CUDA
+} shoal_target;
+
+/* Lists end with a NULL, and may be NULL. */
+typedef struct shoal_source {
+    const char *text; /* any bytes; NULL to read the file `file_name` */
+    size_t length;
+    const char *file_name; /* NULL: "<source>", in the working folder */
+    const char *const *definitions;
+    const char *const *include_folders;
+    shoal_target target;
+    const char *const *target_definitions; /* what #if should know: "__CUDA_ARCH__=900" */
+    uint32_t missing_features;             /* SHOAL_FEATURE_F64 and _WARPS: refuse their use */
+} shoal_source;
+
+/* What a kernel uses, itself or through functions and macros. */
+#define SHOAL_USES_BARRIER 0x1U /* __syncthreads or a tile copy */
+#define SHOAL_USES_WARPS 0x2U
+#define SHOAL_USES_FOR 0x4U /* SHOAL_FOR */
+#define SHOAL_USES_AICORE 0x8U
+#define SHOAL_USES_BLOCK_MEMORY 0x10U   /* __shared__ or __ubuf__ of a fixed size */
+#define SHOAL_USES_DYNAMIC_MEMORY 0x20U /* extern __shared__ */
+#define SHOAL_USES_F64 0x40U            /* the type double, by name */
+
+typedef struct shoal_kernel_facts {
+    shoal_kernel_info info; /* a scalar parameter always has a type */
+    const char *symbol;     /* its name in the text */
+    const char *file;
+    uint32_t line;
+    uint32_t uses;        /* SHOAL_USES_* */
+    uint32_t max_threads; /* from __launch_bounds__; 0 without */
+} shoal_kernel_facts;
+
+typedef struct shoal_translation {
+    const char *text; /* ended by a NUL, and with none inside */
+    size_t length;
+    const char *warnings; /* "FILE:LINE: warning: ...\n" each, or "" */
+    const shoal_kernel_facts *kernels;
+    size_t kernel_count; /* at least 1 */
+} shoal_translation;
+
+/* Fails with SHOAL_ERROR_COMPILE and "FILE:LINE: error: ...", with SHOAL_ERROR_UNSUPPORTED for a
+ * missing feature, with SHOAL_ERROR_ARGUMENT for a bad definition, or with SHOAL_ERROR_MEMORY. */
+shoal_status shoal_translate(const shoal_source *source, shoal_translation **translation);
+void shoal_translation_release(shoal_translation *translation);
+
+#endif

@@ -1,0 +1,33 @@
+/* What every kernel sees, on every target. The front end reads this before the user's source, so
+ * its macros are known to #if, and its functions are rewritten like the user's, or left out when
+ * no kernel needs them.
+ *
+ * The prelude of each target, which only that target's compiler reads, defines the rest:
+ * - bool, uint, size_t, ptrdiff_t, the types of <stdint.h>, NULL, INFINITY and NAN;
+ * - CUDA's qualifiers, positions, barriers, fences, atomics, warp functions and maths, and printf;
+ * - SHOAL_FOR, shoal_tile_copy, shoal_tile_ticket, shoal_tile_copy_async and shoal_tile_wait;
+ * - what portable/ring.h asks for. */
+#define __SHOAL__ 1
+
+#include <shoal/constants.h>
+#include <shoal/ring.h>
+#include <shoal/split.h>
+
+#define asc_atomic_inc atomicInc
+#define asc_atomic_dec atomicDec
+#define asc_atomic_add atomicAdd
+#define atomic_add atomicAdd
+#define DataCopy shoal_tile_copy
+#define GET_BLOCK_IDX() shoal_block_index()
+#define GET_BLOCK_NUM() shoal_block_count()
+
+/* Functions, since callers often keep the result in a variable named blockIdx. */
+static inline uint32_t shoal_block_index(void)
+{
+    return blockIdx.x;
+}
+
+static inline uint32_t shoal_block_count(void)
+{
+    return gridDim.x;
+}

@@ -1,0 +1,1 @@
+shoal_embed(shoal_objects shoal_common_prelude lang/preludes/common.h)
