@@ -1,5 +1,6 @@
 # Compiled once, for both libraries and for the tests of internal functions.
 add_library(shoal_objects OBJECT
+  api/portable.c
   base/cgroup.c
   base/default_threads.c
   base/environment.c

@@ -9,8 +9,10 @@
 #include <shoal/kernel.h>
 #include <shoal/merge.h>
 #include <shoal/records.h>
+#include <shoal/ring.h>
 #include <shoal/scratch.h>
 #include <shoal/segments.h>
 #include <shoal/sort.h>
+#include <shoal/split.h>
 
 #endif

@@ -15,7 +15,7 @@ foreach(name argsort caller_state known_cases memory sort sorted_until)
 endforeach()
 target_link_options(test_memory PRIVATE LINKER:--wrap=shoal_arena_allocate)
 
-foreach(name arguments beyond_32_bits split)
+foreach(name arguments beyond_32_bits ring split)
   shoal_add_test(${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
 endforeach()
 set_tests_properties(beyond_32_bits PROPERTIES SKIP_RETURN_CODE 77)

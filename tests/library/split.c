@@ -1,4 +1,4 @@
-#include "portable/split.h"
+#include <shoal/split.h>
 
 #include "support/testing.h"
 
@@ -28,11 +28,22 @@ static void parts_cover_the_range_once_on_granules(void **state)
             }
 }
 
+static void odd_arguments_never_divide_by_zero(void **state)
+{
+    (void)state;
+    assert_int_equal(shoal_split(10, 4, 1, 0).offset, 3);
+    for (size_t parts = 0; parts <= 4; parts++) {
+        assert_int_equal(shoal_split(10, parts, 4, 1).offset, 10);
+        assert_int_equal(shoal_split(10, parts, 4, 1).length, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_parts_take_the_remainder),
         cmocka_unit_test(parts_cover_the_range_once_on_granules),
+        cmocka_unit_test(odd_arguments_never_divide_by_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
