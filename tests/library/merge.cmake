@@ -1,3 +1,3 @@
-foreach(name segments)
+foreach(name merge search segments)
   shoal_add_test(${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
 endforeach()
