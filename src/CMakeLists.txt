@@ -8,28 +8,30 @@ add_library(shoal_objects OBJECT
   base/status.c
   base/types.c
   base/version.c
+  base/versioned.c
   pool/crew.c
   pool/event.c
   pool/pool.c
 )
 target_include_directories(shoal_objects PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(shoal_objects PUBLIC Threads::Threads)
+target_link_libraries(shoal_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(shoal_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 include(lang/sources.cmake)
 include(sort/sources.cmake)
+include(device/sources.cmake)
 
 add_library(shoal_static STATIC $<TARGET_OBJECTS:shoal_objects>)
 add_library(shoal::static ALIAS shoal_static)
 set_target_properties(shoal_static PROPERTIES OUTPUT_NAME shoal EXPORT_NAME static)
-target_link_libraries(shoal_static PUBLIC Threads::Threads)
+target_link_libraries(shoal_static PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(shoal_shared SHARED $<TARGET_OBJECTS:shoal_objects>)
 set_target_properties(shoal_shared PROPERTIES
   OUTPUT_NAME shoal EXPORT_NAME shoal VERSION ${SHOAL_VERSION} SOVERSION ${SHOAL_VERSION_MAJOR})
-target_link_libraries(shoal_shared PRIVATE Threads::Threads)
+target_link_libraries(shoal_shared PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 foreach(library shoal_static shoal_shared)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

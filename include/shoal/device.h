@@ -63,7 +63,8 @@ SHOAL_API const shoal_device_info *shoal_device_at(size_t index);
 SHOAL_API shoal_status shoal_check_backend(shoal_backend backend);
 
 /* `selector` is "cpu", "opencl", "opencl:N", "cuda", "cuda:N", "gpu" (the best one, or an error) or
- * "auto" (the best GPU, else the CPU). "cpu" loads no driver. */
+ * "auto" (the best GPU, else the CPU). "cpu", for which NULL also stands, loads no driver. Opening
+ * a device that is open already gives the same handle, to be released once more. */
 SHOAL_API shoal_status shoal_device_open(const char *selector, shoal_device **device);
 SHOAL_API const shoal_device_info *shoal_device_describe(const shoal_device *device);
 SHOAL_API void shoal_device_release(shoal_device *device);

@@ -2,6 +2,7 @@
 #ifndef SHOAL_KERNEL_H
 #define SHOAL_KERNEL_H
 
+#include <shoal/arguments.h>
 #include <shoal/device.h>
 
 #ifdef __cplusplus
@@ -21,6 +22,12 @@ typedef struct shoal_build_options {
     const char *const *include_folders; /* as after -I */
 } shoal_build_options;
 
+#define SHOAL_BUILD_OPTIONS_INIT                                                                   \
+    {                                                                                              \
+        sizeof(shoal_build_options), 0, NULL, NULL, NULL                                           \
+    }
+
+/* As an argument, in C. */
 #define SHOAL_BUILD_OPTIONS(...)                                                                   \
     (&(const shoal_build_options){.struct_size = sizeof(shoal_build_options), __VA_ARGS__})
 
@@ -59,53 +66,6 @@ SHOAL_API size_t shoal_program_kernel_count(const shoal_program *program);
 SHOAL_API const shoal_kernel_info *shoal_program_kernel_at(const shoal_program *program,
                                                            size_t index);
 
-typedef enum shoal_argument_kind {
-    SHOAL_ARGUMENT_BUFFER = 1,
-    SHOAL_ARGUMENT_SIGNED = 2,
-    SHOAL_ARGUMENT_UNSIGNED = 3,
-    SHOAL_ARGUMENT_REAL = 4
-} shoal_argument_kind;
-
-/* A pointer parameter takes a buffer of the same device, or a NULL one. An integer parameter takes
- * any integer that it can hold, and a floating-point one any number. */
-typedef struct shoal_argument {
-    uint64_t kind; /* a shoal_argument_kind */
-    union {
-        shoal_buffer *buffer;
-        int64_t signed_value;
-        uint64_t unsigned_value;
-        double real_value;
-    } as;
-    uint64_t offset; /* into a buffer, in bytes: a multiple of the element's size */
-} shoal_argument;
-
-static inline shoal_argument shoal_buffer_argument(shoal_buffer *buffer)
-{
-    shoal_argument argument = {SHOAL_ARGUMENT_BUFFER, {buffer}, 0};
-    return argument;
-}
-
-static inline shoal_argument shoal_signed_argument(int64_t value)
-{
-    shoal_argument argument = {SHOAL_ARGUMENT_SIGNED, {NULL}, 0};
-    argument.as.signed_value = value;
-    return argument;
-}
-
-static inline shoal_argument shoal_unsigned_argument(uint64_t value)
-{
-    shoal_argument argument = {SHOAL_ARGUMENT_UNSIGNED, {NULL}, 0};
-    argument.as.unsigned_value = value;
-    return argument;
-}
-
-static inline shoal_argument shoal_real_argument(double value)
-{
-    shoal_argument argument = {SHOAL_ARGUMENT_REAL, {NULL}, 0};
-    argument.as.real_value = value;
-    return argument;
-}
-
 /* Give `grid` or `items`. A y or z of 0 is 1. With `block` left out, a kernel that uses SHOAL_FOR
  * and no warp function, or a launch by `items`, gets a size that suits the device; any other
  * __aicore__ kernel gets one thread a block; the rest get an error. `struct_size` works as in
@@ -118,11 +78,20 @@ typedef struct shoal_launch_size {
     uint64_t items;        /* enough blocks to give this many threads */
 } shoal_launch_size;
 
+#define SHOAL_LAUNCH_SIZE_INIT                                                                     \
+    {                                                                                              \
+        sizeof(shoal_launch_size), {0, 0, 0}, {0, 0, 0}, 0, 0                                      \
+    }
+
+/* As an argument, in C: SHOAL_LAUNCH_SIZE(.grid = {64, 64}, .block = {16, 16}) */
 #define SHOAL_LAUNCH_SIZE(...)                                                                     \
     (&(const shoal_launch_size){.struct_size = sizeof(shoal_launch_size), __VA_ARGS__})
 
 /* Queues the kernel of that name, or with NULL the program's only one. With neither blocks nor
- * items to run, it does nothing. */
+ * items to run, it does nothing.
+ *
+ *     shoal_launch(queue, program, "add", SHOAL_LAUNCH_SIZE(.items = n), SHOAL_ARGUMENTS(x, y, n));
+ */
 SHOAL_API shoal_status shoal_launch(shoal_queue *queue, shoal_program *program, const char *kernel,
                                     const shoal_launch_size *size, const shoal_argument *arguments,
                                     size_t argument_count);

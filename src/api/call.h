@@ -17,13 +17,6 @@
 #include "base/types.h"
 #include "sort/job.h"
 
-#define RETURN_IF_FAILED(step)                                                                     \
-    do {                                                                                           \
-        shoal_status failure = (step);                                                             \
-        if (UNLIKELY(failure != SHOAL_OK))                                                         \
-            return failure;                                                                        \
-    } while (0)
-
 typedef struct shoal_call {
     const char *function; /* for messages */
     shoal_options options;

@@ -1,36 +1,26 @@
 #include "base/options.h"
 
-#include <string.h>
+#include <shoal/device.h>
 
 #include "base/status.h"
-
-enum {
-    /* What a struct_size of zero stands for: the fields that every version has. */
-    FIRST_VERSION_SIZE = offsetof(shoal_options, scratch_size) + sizeof(size_t),
-    LARGEST_PLAUSIBLE_SIZE = 4096
-};
+#include "base/versioned.h"
 
 _Static_assert(sizeof(shoal_options) == 4 * sizeof(uint32_t) + 2 * sizeof(void *) + sizeof(size_t),
                "shoal_options must have no implicit padding");
 
-static shoal_status copy_fields(const char *function, const shoal_options *given, size_t size,
-                                shoal_options *options)
+static const shoal_versioned layout = {
+    .argument = "options",
+    .type = "shoal_options",
+    .initialiser = "SHOAL_OPTIONS_INIT",
+    .size = sizeof(shoal_options),
+    .first_size = offsetof(shoal_options, scratch_size) + sizeof(size_t),
+    .narrow_bytes = offsetof(shoal_options, device),
+};
+
+/* A device starts with its description, so a program that only sorts links no back end. */
+static bool is_cpu(const shoal_device *device)
 {
-    size_t last_field_bytes =
-        size > offsetof(shoal_options, device) ? sizeof(void *) : sizeof(uint32_t);
-    if (size % last_field_bytes != 0 || size > LARGEST_PLAUSIBLE_SIZE)
-        return shoal_fail(SHOAL_ERROR_ARGUMENT,
-                          "%s: options.struct_size is %zu, the size of no shoal_options; start "
-                          "from SHOAL_OPTIONS_INIT",
-                          function, size);
-    for (size_t i = sizeof *options; i < size; i++)
-        if (((const char *)given)[i] != 0)
-            return shoal_fail(SHOAL_ERROR_ARGUMENT,
-                              "%s: byte %zu of the options sets a field that shoal %s lacks",
-                              function, i, shoal_version());
-    memset(options, 0, sizeof *options);
-    memcpy(options, given, size < sizeof *options ? size : sizeof *options);
-    return SHOAL_OK;
+    return ((const shoal_device_info *)(const void *)device)->backend == SHOAL_BACKEND_CPU;
 }
 
 static shoal_status check_values(const char *function, const shoal_options *options)
@@ -48,9 +38,10 @@ static shoal_status check_values(const char *function, const shoal_options *opti
     if (options->algorithm != SHOAL_ALGORITHM_AUTO)
         return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
                           "%s: this version has no algorithm but SHOAL_ALGORITHM_AUTO", function);
-    if (options->device)
+    if (options->device && !is_cpu(options->device))
         return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
-                          "%s: this version runs on the CPU only; leave options.device NULL",
+                          "%s: this version sorts on the CPU only; give that device, or NULL, as "
+                          "options.device",
                           function);
     if (!options->scratch && options->scratch_size)
         return shoal_fail(SHOAL_ERROR_ARGUMENT,
@@ -62,7 +53,6 @@ static shoal_status check_values(const char *function, const shoal_options *opti
 shoal_status shoal_read_unusual_options(const char *function, const shoal_options *given,
                                         shoal_options *options)
 {
-    size_t size = given->struct_size ? given->struct_size : FIRST_VERSION_SIZE;
-    shoal_status status = copy_fields(function, given, size, options);
-    return status == SHOAL_OK ? check_values(function, options) : status;
+    RETURN_IF_FAILED(shoal_read_versioned(function, &layout, given, options));
+    return check_values(function, options);
 }

@@ -19,6 +19,7 @@
 #include <shoal/kernel.h>
 
 #include "base/status.h"
+#include "lang/lang.h"
 
 enum { SHOAL_MOST_PARAMETERS = 128, SHOAL_MOST_DEVICES = 32 /* of one back end */ };
 
@@ -54,8 +55,9 @@ struct shoal_buffer {
 };
 
 typedef struct shoal_kernel {
-    const shoal_kernel_info *info;
-    size_t index; /* in its program, and in the unit */
+    const shoal_kernel_facts *facts;
+    const shoal_kernel_info *info; /* those of the facts */
+    size_t index;                  /* in its program, and in the translation */
 
     /* `build` finds the device's limit here, lowered to any __launch_bounds__, and may lower it. */
     uint32_t max_block_threads;
@@ -67,7 +69,7 @@ struct shoal_program {
     shoal_device *device;
     shoal_references references;
     /* What the front end read. It lasts as long as the program, for compiling again later. */
-    struct shoal_unit *unit;
+    shoal_translation *translation;
     uint32_t flags; /* SHOAL_BUILD_* */
     size_t kernel_count;
     shoal_kernel *kernels;
@@ -135,8 +137,11 @@ struct shoal_backend_table {
     shoal_status (*fill)(shoal_queue *queue, shoal_buffer *buffer, size_t offset,
                          unsigned char byte, size_t size);
 
-    /* Compiles program->unit or loads it from the cache. Errors in the source must show here,
-     * though `launch` may compile again for a block size. */
+    /* Sets the source's `target`, and perhaps `target_definitions`, which last as long as the
+     * device. */
+    shoal_status (*choose_target)(shoal_device *device, shoal_source *source);
+    /* Compiles program->translation or loads it from the cache. Errors in the source must show
+     * here, though `launch` may compile again for a block size. */
     shoal_status (*build)(shoal_program *program);
     void (*close_program)(shoal_program *program);
 

@@ -84,8 +84,6 @@ static void bad_option_values(void **state)
     expect_refusal(sort_with(SHOAL_OPTIONS(.algorithm = 3)), "algorithm");
     expect_failure(sort_with(SHOAL_OPTIONS(.algorithm = SHOAL_ALGORITHM_RADIX)),
                    SHOAL_ERROR_UNSUPPORTED, "SHOAL_ALGORITHM_AUTO");
-    expect_failure(sort_with(SHOAL_OPTIONS(.device = (shoal_device *)keys)),
-                   SHOAL_ERROR_UNSUPPORTED, "device");
 }
 
 static void options_of_other_sizes(void **state)

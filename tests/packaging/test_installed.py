@@ -26,7 +26,7 @@ def test_archive_defines_only_prefixed_globals(libdir):
 def test_shared_library_needs_only_libc(libdir):
     needed = re.findall(r"\(NEEDED\).*\[(.*)\]", run("readelf", "-d", libdir / "libshoal.so"))
     assert "libc.so.6" in needed
-    assert [name for name in needed if not re.match(r"libc\.|libpthread\.|ld-", name)] == []
+    assert [name for name in needed if not re.match(r"libc\.|libpthread\.|libdl\.|ld-", name)] == []
 
 
 def test_library_cannot_print_exit_or_abort(libdir):

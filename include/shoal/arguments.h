@@ -1,0 +1,143 @@
+/* The arguments of a kernel's launch. <shoal/kernel.h> includes this. */
+#ifndef SHOAL_ARGUMENTS_H
+#define SHOAL_ARGUMENTS_H
+
+#include <shoal/device.h>
+
+typedef enum shoal_argument_kind {
+    SHOAL_ARGUMENT_BUFFER = 1,
+    SHOAL_ARGUMENT_SIGNED = 2,
+    SHOAL_ARGUMENT_UNSIGNED = 3,
+    SHOAL_ARGUMENT_REAL = 4
+} shoal_argument_kind;
+
+/* A pointer parameter takes a buffer of the same device, or a NULL one. An integer parameter takes
+ * any integer that it can hold, and a floating-point one any number. */
+typedef struct shoal_argument {
+    uint64_t kind; /* a shoal_argument_kind */
+    union {
+        shoal_buffer *buffer;
+        int64_t signed_value;
+        uint64_t unsigned_value;
+        double real_value;
+    } as;
+    uint64_t offset; /* into a buffer, in bytes: a multiple of the element's size */
+} shoal_argument;
+
+static inline shoal_argument shoal_buffer_argument_at(shoal_buffer *buffer, uint64_t offset)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_BUFFER, {buffer}, offset};
+    return argument;
+}
+
+static inline shoal_argument shoal_buffer_argument(shoal_buffer *buffer)
+{
+    return shoal_buffer_argument_at(buffer, 0);
+}
+
+static inline shoal_argument shoal_signed_argument(int64_t value)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_SIGNED, {NULL}, 0};
+    argument.as.signed_value = value;
+    return argument;
+}
+
+static inline shoal_argument shoal_unsigned_argument(uint64_t value)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_UNSIGNED, {NULL}, 0};
+    argument.as.unsigned_value = value;
+    return argument;
+}
+
+static inline shoal_argument shoal_real_argument(double value)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_REAL, {NULL}, 0};
+    argument.as.real_value = value;
+    return argument;
+}
+
+static inline shoal_argument shoal_same_argument(shoal_argument argument)
+{
+    return argument;
+}
+
+/* clang-format off */
+#define SHOAL_ARGUMENT_MAKERS(each) \
+    each(shoal_buffer *, shoal_buffer_argument) \
+    each(shoal_argument, shoal_same_argument) \
+    each(float, shoal_real_argument) \
+    each(double, shoal_real_argument) \
+    each(char, shoal_signed_argument) \
+    each(signed char, shoal_signed_argument) \
+    each(short, shoal_signed_argument) \
+    each(int, shoal_signed_argument) \
+    each(long, shoal_signed_argument) \
+    each(long long, shoal_signed_argument) \
+    each(bool, shoal_unsigned_argument) \
+    each(unsigned char, shoal_unsigned_argument) \
+    each(unsigned short, shoal_unsigned_argument) \
+    each(unsigned, shoal_unsigned_argument) \
+    each(unsigned long, shoal_unsigned_argument) \
+    each(unsigned long long, shoal_unsigned_argument)
+/* clang-format on */
+
+/* SHOAL_ARGUMENTS(x, y, n) stands for the last two arguments of shoal_launch, in C11 and C++11. It
+ * takes 1 to 16 values, evaluated once each: buffers, numbers or shoal_arguments. Anything else,
+ * such as a pointer to host memory, fails to compile. */
+#ifdef __cplusplus
+extern "C++" {
+#define SHOAL_ARGUMENT_OVERLOAD(type, make)                                                        \
+    static inline shoal_argument shoal_argument_of(type value)                                     \
+    {                                                                                              \
+        return make(value);                                                                        \
+    }
+SHOAL_ARGUMENT_MAKERS(SHOAL_ARGUMENT_OVERLOAD)
+static inline shoal_argument shoal_argument_of(const void *host_memory) = delete;
+
+template <size_t count> struct shoal_argument_list {
+    shoal_argument items[count];
+    const shoal_argument *data() const
+    {
+        return items;
+    }
+};
+
+template <typename... types>
+static inline shoal_argument_list<sizeof...(types)> shoal_list_arguments(types... values)
+{
+    return {{shoal_argument_of(values)...}};
+}
+}
+#define SHOAL_ARGUMENTS(...) shoal_list_arguments(__VA_ARGS__).data(), SHOAL_COUNT(__VA_ARGS__)
+#else
+#define SHOAL_ARGUMENT_CASE(type, make) , type : (make) /* NOLINT(bugprone-macro-parentheses) */
+#define SHOAL_ARGUMENT(value) _Generic((value)SHOAL_ARGUMENT_MAKERS(SHOAL_ARGUMENT_CASE))(value)
+#define SHOAL_ARGUMENTS(...)                                                                       \
+    (const shoal_argument[]){SHOAL_LIST(SHOAL_COUNT(__VA_ARGS__), __VA_ARGS__)},                   \
+        SHOAL_COUNT(__VA_ARGS__)
+
+#define SHOAL_LIST(count, ...) SHOAL_LIST_OF(count, __VA_ARGS__)
+#define SHOAL_LIST_OF(count, ...) SHOAL_LIST_##count(__VA_ARGS__)
+#define SHOAL_LIST_1(a) SHOAL_ARGUMENT(a)
+#define SHOAL_LIST_2(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_1(__VA_ARGS__)
+#define SHOAL_LIST_3(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_2(__VA_ARGS__)
+#define SHOAL_LIST_4(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_3(__VA_ARGS__)
+#define SHOAL_LIST_5(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_4(__VA_ARGS__)
+#define SHOAL_LIST_6(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_5(__VA_ARGS__)
+#define SHOAL_LIST_7(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_6(__VA_ARGS__)
+#define SHOAL_LIST_8(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_7(__VA_ARGS__)
+#define SHOAL_LIST_9(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_8(__VA_ARGS__)
+#define SHOAL_LIST_10(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_9(__VA_ARGS__)
+#define SHOAL_LIST_11(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_10(__VA_ARGS__)
+#define SHOAL_LIST_12(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_11(__VA_ARGS__)
+#define SHOAL_LIST_13(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_12(__VA_ARGS__)
+#define SHOAL_LIST_14(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_13(__VA_ARGS__)
+#define SHOAL_LIST_15(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_14(__VA_ARGS__)
+#define SHOAL_LIST_16(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_15(__VA_ARGS__)
+#endif
+
+#define SHOAL_COUNT(...)                                                                           \
+    SHOAL_17TH(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
+#define SHOAL_17TH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, ...) q
+
+#endif

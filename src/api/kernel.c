@@ -1,0 +1,105 @@
+/* The entry points for programs and launches. */
+#include <string.h>
+
+#include "base/versioned.h"
+#include "device/handles.h"
+#include "device/program.h"
+
+_Static_assert(sizeof(shoal_build_options) == 2 * sizeof(uint32_t) + 3 * sizeof(void *),
+               "shoal_build_options must have no implicit padding");
+_Static_assert(sizeof(shoal_launch_size) == 8 * sizeof(uint32_t) + sizeof(uint64_t),
+               "shoal_launch_size must have no implicit padding");
+
+static const shoal_versioned build_options_layout = {
+    .argument = "options",
+    .type = "shoal_build_options",
+    .initialiser = "SHOAL_BUILD_OPTIONS_INIT",
+    .size = sizeof(shoal_build_options),
+    .first_size = offsetof(shoal_build_options, include_folders) + sizeof(void *),
+    .narrow_bytes = offsetof(shoal_build_options, file_name),
+};
+
+static const shoal_versioned launch_size_layout = {
+    .argument = "size",
+    .type = "shoal_launch_size",
+    .initialiser = "SHOAL_LAUNCH_SIZE_INIT",
+    .size = sizeof(shoal_launch_size),
+    .first_size = offsetof(shoal_launch_size, items) + sizeof(uint64_t),
+    .narrow_bytes = offsetof(shoal_launch_size, items),
+};
+
+static shoal_status build(const char *function, shoal_device *device, shoal_source source,
+                          const shoal_build_options *given, shoal_program **program)
+{
+    RETURN_IF_FAILED(require_argument(function, "device", device));
+    shoal_build_options options = SHOAL_BUILD_OPTIONS_INIT;
+    if (given)
+        RETURN_IF_FAILED(shoal_read_versioned(function, &build_options_layout, given, &options));
+    if (options.flags & ~SHOAL_BUILD_CONTRACT)
+        return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: options.flags has the unknown bits 0x%x",
+                          function, options.flags & ~SHOAL_BUILD_CONTRACT);
+    if (!source.file_name)
+        source.file_name = options.file_name;
+    source.definitions = options.definitions;
+    source.include_folders = options.include_folders;
+    return shoal_make_program(device, &source, options.flags, program);
+}
+
+shoal_status shoal_program_build(shoal_device *device, const char *source,
+                                 const shoal_build_options *options, shoal_program **program)
+{
+    REQUIRE_RESULT(program);
+    REQUIRE(source);
+    return build(__func__, device, (shoal_source){.text = source, .length = strlen(source)},
+                 options, program);
+}
+
+shoal_status shoal_program_build_file(shoal_device *device, const char *path,
+                                      const shoal_build_options *options, shoal_program **program)
+{
+    REQUIRE_RESULT(program);
+    REQUIRE(path);
+    return build(__func__, device, (shoal_source){.file_name = path}, options, program);
+}
+
+const char *shoal_program_warnings(const shoal_program *program)
+{
+    return program && program->warnings ? program->warnings : "";
+}
+
+size_t shoal_program_kernel_count(const shoal_program *program)
+{
+    return program ? program->kernel_count : 0;
+}
+
+const shoal_kernel_info *shoal_program_kernel_at(const shoal_program *program, size_t index)
+{
+    return program && index < program->kernel_count ? program->kernels[index].info : NULL;
+}
+
+shoal_status shoal_launch(shoal_queue *queue, shoal_program *program, const char *kernel,
+                          const shoal_launch_size *size, const shoal_argument *arguments,
+                          size_t argument_count)
+{
+    REQUIRE(queue);
+    REQUIRE(program);
+    REQUIRE(size);
+    if (argument_count > 0)
+        REQUIRE(arguments);
+    shoal_device *device = queue->device;
+    RETURN_IF_FAILED(check_same_device(__func__, "the program", program->device, queue));
+    RETURN_IF_FAILED(check_usable(device));
+    shoal_launch_size own_size;
+    if (UNLIKELY(size->struct_size != sizeof *size)) {
+        RETURN_IF_FAILED(shoal_read_versioned(__func__, &launch_size_layout, size, &own_size));
+        size = &own_size;
+    }
+
+    shoal_value values[SHOAL_MOST_PARAMETERS];
+    shoal_launch_plan plan = {.program = program, .values = values};
+    RETURN_IF_FAILED(shoal_find_kernel(program, kernel, &plan.kernel));
+    RETURN_IF_FAILED(
+        shoal_bind_arguments(device, plan.kernel->info, arguments, argument_count, values));
+    RETURN_IF_FAILED(shoal_plan_sizes(size, &plan));
+    return plan.grid[0] ? device->table->launch(queue, &plan) : SHOAL_OK;
+}

@@ -1,0 +1,21 @@
+/* Drivers and compilers that are opened at run time. */
+#ifndef SHOAL_DEVICE_LIBRARY_H
+#define SHOAL_DEVICE_LIBRARY_H
+
+#include <stddef.h>
+
+/* Where one function's address goes in a struct of function pointers. */
+typedef struct shoal_symbol {
+    const char *name;
+    size_t offset;
+} shoal_symbol;
+
+/* The first of `names`, which end with a NULL, that loads; else NULL. It is never closed, because
+ * drivers leave threads and exit handlers behind. */
+void *shoal_open_library(const char *const *names);
+
+/* Fills `functions`, with NULL for what the library lacks. Returns the first such name, or NULL. */
+const char *shoal_find_symbols(void *library, const shoal_symbol *symbols, size_t count,
+                               void *functions);
+
+#endif

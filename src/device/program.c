@@ -1,0 +1,112 @@
+#include "device/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "device/handles.h"
+
+static void free_program(shoal_program *program)
+{
+    shoal_translation_release(program->translation);
+    free(program->kernels);
+    free(program->warnings);
+    free(program);
+}
+
+/* Warnings that there is no memory for are dropped: the program is no worse for it. */
+void shoal_add_warnings(shoal_program *program, const char *text)
+{
+    size_t length = strlen(text);
+    size_t kept = program->warnings ? strlen(program->warnings) : 0;
+    char *warnings = length ? realloc(program->warnings, kept + length + sizeof "\n") : NULL;
+    if (!warnings)
+        return;
+    char *end = stpcpy(warnings + kept, text);
+    if (end[-1] != '\n')
+        memcpy(end, "\n", sizeof "\n");
+    program->warnings = warnings;
+}
+
+static shoal_status list_kernels(shoal_program *program)
+{
+    const shoal_translation *translation = program->translation;
+    program->kernels = calloc(translation->kernel_count, sizeof *program->kernels);
+    if (!program->kernels)
+        return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a program's list of kernels");
+    program->kernel_count = translation->kernel_count;
+    uint32_t device_limit = program->device->info.max_block_threads;
+    for (size_t i = 0; i < translation->kernel_count; i++) {
+        const shoal_kernel_facts *facts = &translation->kernels[i];
+        if (facts->info.parameter_count > SHOAL_MOST_PARAMETERS)
+            return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
+                              "%s:%u: error: the kernel %s has more than %d parameters; pass some "
+                              "in a buffer",
+                              facts->file, facts->line, facts->info.name, SHOAL_MOST_PARAMETERS);
+        bool is_bounded = facts->max_threads > 0 && facts->max_threads < device_limit;
+        program->kernels[i] = (shoal_kernel){
+            .facts = facts,
+            .info = &facts->info,
+            .index = i,
+            .max_block_threads = is_bounded ? facts->max_threads : device_limit,
+        };
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status build(shoal_program *program, shoal_source *source)
+{
+    shoal_device *device = program->device;
+    source->missing_features = ~device->info.features & (SHOAL_FEATURE_F64 | SHOAL_FEATURE_WARPS);
+    RETURN_IF_FAILED(device->table->choose_target(device, source));
+    RETURN_IF_FAILED(shoal_translate(source, &program->translation));
+    RETURN_IF_FAILED(list_kernels(program));
+    shoal_add_warnings(program, program->translation->warnings);
+    return device->table->build(program);
+}
+
+shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint32_t flags,
+                                shoal_program **made)
+{
+    RETURN_IF_FAILED(shoal_load_compiler(device->table->backend));
+    shoal_program *program = shoal_allocate_handle(device->table->program_bytes);
+    if (!program)
+        return SHOAL_ERROR_MEMORY;
+    *program = (shoal_program){.device = device, .references = 1, .flags = flags};
+    shoal_status status = build(program, source);
+    if (status != SHOAL_OK) {
+        free_program(program);
+        return status;
+    }
+    shoal_retain(&device->references);
+    *made = program;
+    return SHOAL_OK;
+}
+
+void shoal_program_release(shoal_program *program)
+{
+    if (!program || !drop_reference(&program->references))
+        return;
+    shoal_device *device = program->device;
+    if (!shoal_is_inherited(device))
+        device->table->close_program(program);
+    free_program(program);
+    shoal_device_release(device);
+}
+
+shoal_status shoal_find_kernel(const shoal_program *program, const char *name,
+                               const shoal_kernel **kernel)
+{
+    for (size_t i = 0; i < program->kernel_count; i++) {
+        *kernel = &program->kernels[i];
+        if (name ? strcmp(name, (*kernel)->info->name) == 0 : program->kernel_count == 1)
+            return SHOAL_OK;
+    }
+    if (name)
+        shoal_set_error("the program has no kernel named '%s'; it has", name);
+    else
+        shoal_set_error("the program has several kernels, so name one of");
+    for (size_t i = 0; i < program->kernel_count; i++)
+        shoal_set_error("%s%s %s", shoal_last_error(), i ? "," : "",
+                        program->kernels[i].info->name);
+    return SHOAL_ERROR_ARGUMENT;
+}
