@@ -6,6 +6,11 @@ add_executable(shoal_cli
   diagnostics.c
   main.c
   sort.c
+  sort_array.c
+  sort_fields.c
+  sort_lanes.c
+  sort_request.c
+  sort_table.c
 )
 target_link_libraries(shoal_cli PRIVATE shoal_io shoal_workload shoal_static)
 set_target_properties(shoal_cli PROPERTIES

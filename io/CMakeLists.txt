@@ -2,9 +2,12 @@ add_library(shoal_io STATIC
   array.c
   cell.c
   column.c
+  dtype.c
   error.c
   input.c
+  literal.c
   memory.c
+  names.c
   npy.c
   number.c
   output.c

@@ -4,22 +4,24 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "io/ assumes a little-endian host");
 
-static void swap_if_big_endian(io_array *array)
+void io_swap_bytes(void *keys, size_t count, size_t size)
 {
-    if (!array->layout.is_big_endian)
-        return;
-    const size_t count = array->layout.count;
-    const size_t size = shoal_type_size(array->layout.type);
     if (size == sizeof(uint16_t)) {
-        for (uint16_t *key = array->data, *end = key + count; key < end; key++)
+        for (uint16_t *key = keys, *end = key + count; key < end; key++)
             *key = __builtin_bswap16(*key);
     } else if (size == sizeof(uint32_t)) {
-        for (uint32_t *key = array->data, *end = key + count; key < end; key++)
+        for (uint32_t *key = keys, *end = key + count; key < end; key++)
             *key = __builtin_bswap32(*key);
     } else if (size == sizeof(uint64_t)) {
-        for (uint64_t *key = array->data, *end = key + count; key < end; key++)
+        for (uint64_t *key = keys, *end = key + count; key < end; key++)
             *key = __builtin_bswap64(*key);
     }
+}
+
+static void swap_if_big_endian(io_array *array)
+{
+    if (array->layout.is_big_endian)
+        io_swap_bytes(array->data, array->layout.count, shoal_type_size(array->layout.type));
 }
 
 bool io_array_read_raw(io_input *input, shoal_type type, io_array *array, io_error *error)
@@ -41,16 +43,13 @@ bool io_array_read_raw(io_input *input, shoal_type type, io_array *array, io_err
     return true;
 }
 
-bool io_array_read_npy(io_input *input, const io_npy_header *header, io_array *array,
-                       io_error *error)
+bool io_array_read_bytes(io_input *input, size_t wanted, void **data, io_error *error)
 {
-    const size_t wanted = header->count * shoal_type_size(header->type);
     io_bytes bytes;
     if (!io_input_take(input, wanted + 1, &bytes, error))
         return false;
     if (bytes.size == wanted) {
-        *array = (io_array){.layout = *header, .is_npy = true, .data = bytes.data};
-        swap_if_big_endian(array);
+        *data = bytes.data;
         return true;
     }
     if (bytes.size < wanted)
@@ -64,6 +63,17 @@ bool io_array_read_npy(io_input *input, const io_npy_header *header, io_array *a
             input->offset - 1, wanted);
     free(bytes.data);
     return false;
+}
+
+bool io_array_read_npy(io_input *input, const io_npy_header *header, io_array *array,
+                       io_error *error)
+{
+    *array = (io_array){.layout = *header, .is_npy = true};
+    if (!io_array_read_bytes(input, header->count * shoal_type_size(header->type), &array->data,
+                             error))
+        return false;
+    swap_if_big_endian(array);
+    return true;
 }
 
 bool io_array_write(io_array *array, io_output *output, io_error *error)

@@ -18,4 +18,10 @@ bool io_array_read_npy(io_input *input, const io_npy_header *header, io_array *a
 /* Writes the format and byte order that were read, and leaves the data in that byte order. */
 bool io_array_write(io_array *array, io_output *output, io_error *error);
 
+/* The `wanted` bytes that must be all that follows a .npy header, to release with free(). */
+bool io_array_read_bytes(io_input *input, size_t wanted, void **data, io_error *error);
+
+/* Changes the byte order of aligned keys. */
+void io_swap_bytes(void *keys, size_t count, size_t size);
+
 #endif

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "unicode.h"
+
 void io_bad_input(io_error *error, const char *file, const char *format, ...)
 {
     const int used = snprintf(error->message, sizeof error->message, "%.4096s: ", file);
@@ -13,6 +15,15 @@ void io_bad_input(io_error *error, const char *file, const char *format, ...)
     (void)vsnprintf(error->message + used, sizeof error->message - (size_t)used, format, arguments);
     va_end(arguments);
     error->is_system = false;
+}
+
+void io_append(io_error *error, const char *format, ...)
+{
+    const size_t used = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
 }
 
 static bool means_wrong_path(int cause)
@@ -41,14 +52,17 @@ io_excerpt io_excerpt_of(const char *text, size_t length)
 {
     io_excerpt excerpt = {""};
     char *end = excerpt.text;
-    for (size_t i = 0; i < length && i < IO_EXCERPT_BYTES; i++) {
-        const unsigned char byte = (unsigned char)text[i];
-        if (byte >= ' ' && byte <= '~')
-            *end++ = text[i];
+    io_span rest = {text, text + length};
+    while (!io_is_empty(rest) && rest.next - text < IO_EXCERPT_BYTES) {
+        const uint32_t character = io_take_character(&rest, false);
+        if (character < ' ' || (character > '~' && character < 0xA0))
+            end += snprintf(end, sizeof "\\xff", "\\x%02x", character);
+        else if ((character >= 0xD800 && character < 0xE000) || character > 0x10FFFF)
+            *end++ = '?';
         else
-            end += snprintf(end, sizeof "\\xff", "\\x%02x", byte);
+            end = io_put_character(end, character);
     }
-    if (length > IO_EXCERPT_BYTES)
+    if (!io_is_empty(rest))
         memcpy(end, "...", sizeof "...");
     return excerpt;
 }

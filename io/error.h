@@ -17,6 +17,9 @@ typedef struct io_error {
 __attribute__((format(printf, 3, 4))) void io_bad_input(io_error *error, const char *file,
                                                         const char *format, ...);
 
+/* Adds to the end of the message. */
+__attribute__((format(printf, 2, 3))) void io_append(io_error *error, const char *format, ...);
+
 /* A system call failed with errno. The message is "FILE: can't ACTION: CAUSE". */
 void io_failed_call(io_error *error, const char *file, const char *action);
 
@@ -26,10 +29,10 @@ bool io_succeeded(shoal_status status, const char *file, io_error *error);
 enum { IO_EXCERPT_BYTES = 48 };
 
 typedef struct io_excerpt {
-    char text[4 * IO_EXCERPT_BYTES + 4];
+    char text[4 * IO_EXCERPT_BYTES + 8];
 } io_excerpt;
 
-/* The start of some input, fit to show in a message: all but printable ASCII is escaped. */
+/* The start of some input, fit to show in a message: UTF-8, with control characters escaped. */
 io_excerpt io_excerpt_of(const char *text, size_t length);
 
 #endif

@@ -22,3 +22,13 @@ void *io_resize(void *block, size_t count, size_t item_size, const char *file, i
         prefer_huge_pages(resized, count * item_size);
     return resized;
 }
+
+char *io_copy_string(io_span text, const char *file, io_error *error)
+{
+    char *copy = io_resize(NULL, io_length(text) + 1, 1, file, error);
+    if (copy != NULL) {
+        memcpy(copy, text.next, io_length(text));
+        copy[io_length(text)] = '\0';
+    }
+    return copy;
+}

@@ -3,9 +3,13 @@
 #define SHOAL_IO_MEMORY_H
 
 #include "error.h"
+#include "span.h"
 
 /* Resizes `block`, which may be NULL, to `count` items; free() releases the result. A failure
  * returns NULL and leaves `block` as it was. */
 void *io_resize(void *block, size_t count, size_t item_size, const char *file, io_error *error);
+
+/* A copy with a zero byte after it, to release with free(); or NULL. */
+char *io_copy_string(io_span text, const char *file, io_error *error);
 
 #endif

@@ -4,131 +4,43 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { SIGNATURE_BYTES = 6, VERSION_BYTES = 2, DATA_ALIGNMENT = 64 };
-
-static const struct dtype {
-    const char *code;
-    shoal_type type;
-    bool is_bool;
-} dtypes[] = {
-    {"b1", SHOAL_U8, true},   {"u1", SHOAL_U8, false},  {"i1", SHOAL_I8, false},
-    {"u2", SHOAL_U16, false}, {"i2", SHOAL_I16, false}, {"u4", SHOAL_U32, false},
-    {"i4", SHOAL_I32, false}, {"u8", SHOAL_U64, false}, {"i8", SHOAL_I64, false},
-    {"f2", SHOAL_F16, false}, {"f4", SHOAL_F32, false}, {"f8", SHOAL_F64, false},
+enum {
+    SIGNATURE_BYTES = 6,
+    VERSION_BYTES = 2,
+    DATA_ALIGNMENT = 64,
+    GROWTH_DIGITS = 21 /* NumPy leaves room for the outermost length to grow to this many */
 };
 
-enum { DTYPE_COUNT = sizeof dtypes / sizeof dtypes[0] };
-
 typedef struct parser {
-    const char *next; /* a zero byte follows the dictionary, and stops every scan */
-    const char *end;
-    const io_input *input; /* read as far as `end` */
+    io_literal literal;
     io_npy_header *header;
-    io_error *error;
+    io_dtype *dtype;
 } parser;
-
-typedef struct string {
-    const char *text;
-    size_t length;
-} string;
-
-static bool equals(string found, const char *wanted)
-{
-    return found.length == strlen(wanted) && memcmp(found.text, wanted, found.length) == 0;
-}
-
-static bool reject(const parser *p, const char *cause)
-{
-    const size_t left = (size_t)(p->end - p->next);
-    io_bad_input(p->error, p->input->name, "byte %zu: bad .npy header: %s", p->input->offset - left,
-                 cause);
-    return false;
-}
-
-static void skip_blanks(parser *p)
-{
-    p->next += strspn(p->next, " \t\r\n");
-}
-
-static bool take(parser *p, const char *token)
-{
-    skip_blanks(p);
-    const size_t length = strlen(token);
-    if (strncmp(p->next, token, length) != 0)
-        return false;
-    p->next += length;
-    return true;
-}
-
-static bool parse_string(parser *p, string *result)
-{
-    if (!take(p, "'") && !take(p, "\""))
-        return reject(p, "expected a quoted string");
-    const char *closing = strchr(p->next, p->next[-1]);
-    if (closing == NULL)
-        return reject(p, "a quote is not closed");
-    *result = (string){p->next, (size_t)(closing - p->next)};
-    p->next = closing + 1;
-    return true;
-}
-
-static bool reject_dtype(const parser *p, const char *name)
-{
-    io_bad_input(
-        p->error, p->input->name,
-        "can't read the dtype %s; shoal reads bool, integers, float16, float32 and float64", name);
-    return false;
-}
 
 static bool parse_dtype(parser *p)
 {
-    if (take(p, "["))
-        return reject_dtype(p, "of a structured array");
-    string whole;
-    if (!parse_string(p, &whole))
+    if (!io_dtype_parse(&p->literal, p->dtype))
         return false;
-    const size_t order_length = strspn(whole.text, "<>|=") > 0;
-    const string code = {whole.text + order_length, whole.length - order_length};
-    for (size_t i = 0; i < DTYPE_COUNT; i++) {
-        if (equals(code, dtypes[i].code)) {
-            p->header->type = dtypes[i].type;
-            p->header->is_bool = dtypes[i].is_bool;
-            p->header->is_big_endian = whole.text[0] == '>';
-            return true;
-        }
+    if (!p->dtype->is_structured) {
+        const io_field *only = p->dtype->fields;
+        p->header->type = only->type;
+        p->header->is_bool = only->kind == 'b';
+        p->header->is_big_endian = only->is_big_endian;
     }
-    const io_excerpt quoted = io_excerpt_of(whole.text - 1, whole.length + 2);
-    return reject_dtype(p, quoted.text);
+    return true;
 }
 
 static bool parse_order(parser *p)
 {
-    p->header->is_fortran_order = take(p, "True");
-    return p->header->is_fortran_order || take(p, "False") || reject(p, "expected True or False");
+    p->header->is_fortran_order = io_literal_take(&p->literal, "True");
+    return p->header->is_fortran_order || io_literal_take(&p->literal, "False") ||
+           io_literal_reject(&p->literal, "expected True or False");
 }
 
 static bool parse_shape(parser *p)
 {
-    io_npy_header *header = p->header;
-    if (!take(p, "("))
-        return reject(p, "expected '(' to start the shape");
-    for (bool may_go_on = true; !take(p, ")"); may_go_on = take(p, ",")) {
-        if (!may_go_on)
-            return reject(p, "expected ',' or ')' in the shape");
-        if (*p->next < '0' || *p->next > '9')
-            return reject(p, "expected a length in the shape");
-        if (header->axes == IO_NPY_MOST_AXES)
-            return reject(p, "the shape has too many axes");
-        char *end = NULL;
-        const unsigned long long length = strtoull(p->next, &end, 10);
-        if (length > PTRDIFF_MAX)
-            return reject(p, "a length in the shape is too large");
-        header->shape[header->axes++] = (size_t)length;
-        p->next = end + (*end == 'L'); /* as Python 2 wrote long integers */
-    }
-    return true;
+    return io_literal_shape(&p->literal, p->header->shape, &p->header->axes);
 }
 
 static const struct entry {
@@ -145,51 +57,45 @@ enum { ENTRY_COUNT = sizeof entries / sizeof entries[0] };
 
 static bool parse_entry(parser *p, bool seen[ENTRY_COUNT])
 {
-    string key;
-    if (!parse_string(p, &key))
+    io_literal *literal = &p->literal;
+    io_span key;
+    if (!io_literal_string(literal, &key))
         return false;
     for (size_t i = 0; i < ENTRY_COUNT; i++) {
-        if (equals(key, entries[i].key) && !seen[i]) {
+        if (io_equals(key, io_span_of(entries[i].key)) && !seen[i]) {
             seen[i] = true;
-            return take(p, ":") ? entries[i].parse_value(p) : reject(p, "expected ':'");
+            return io_literal_take(literal, ":") ? entries[i].parse_value(p)
+                                                 : io_literal_reject(literal, "expected ':'");
         }
     }
-    p->next = key.text;
-    return reject(p, "a key is unknown or repeated");
-}
-
-static bool count_elements(const parser *p)
-{
-    io_npy_header *header = p->header;
-    const size_t type_size = shoal_type_size(header->type);
-    ptrdiff_t bytes = (ptrdiff_t)type_size;
-    for (size_t axis = 0; axis < header->axes; axis++) {
-        if (__builtin_mul_overflow(bytes, header->shape[axis], &bytes))
-            return reject(p, "the shape is too large");
-    }
-    header->count = (size_t)bytes / type_size;
-    return true;
+    literal->next = key.next;
+    return io_literal_reject(literal, "a key is unknown or repeated");
 }
 
 static bool parse_dictionary(parser *p)
 {
+    io_literal *literal = &p->literal;
     bool seen[ENTRY_COUNT] = {false};
-    if (!take(p, "{"))
-        return reject(p, "expected '{'");
-    for (bool may_go_on = true; !take(p, "}"); may_go_on = take(p, ",")) {
+    if (!io_literal_take(literal, "{"))
+        return io_literal_reject(literal, "expected '{'");
+    for (bool may_go_on = true; !io_literal_take(literal, "}");
+         may_go_on = io_literal_take(literal, ",")) {
         if (!may_go_on)
-            return reject(p, "expected ',' or '}'");
+            return io_literal_reject(literal, "expected ',' or '}'");
         if (!parse_entry(p, seen))
             return false;
     }
     for (size_t i = 0; i < ENTRY_COUNT; i++) {
         if (!seen[i])
-            return reject(p, entries[i].if_missing);
+            return io_literal_reject(literal, entries[i].if_missing);
     }
-    if (!count_elements(p))
+    size_t bytes = p->dtype->item_size;
+    if (!io_literal_multiply(literal, p->header->shape, p->header->axes, &bytes))
         return false;
-    skip_blanks(p);
-    return p->next == p->end || reject(p, "expected only blanks after '}'");
+    p->header->count = bytes > 0 ? bytes / p->dtype->item_size : 0;
+    (void)io_literal_take(literal, "");
+    return literal->next == literal->end ||
+           io_literal_reject(literal, "expected only blanks after '}'");
 }
 
 bool io_is_npy(const io_input *input)
@@ -214,7 +120,7 @@ static bool read_exactly(io_input *input, unsigned char *buffer, size_t wanted, 
            is_complete(input, size, wanted, error);
 }
 
-static bool read_dictionary_length(io_input *input, size_t *length, io_error *error)
+static bool read_dictionary_length(io_input *input, size_t *length, bool *is_utf8, io_error *error)
 {
     unsigned char start[SIGNATURE_BYTES + VERSION_BYTES];
     if (!read_exactly(input, start, sizeof start, error))
@@ -227,6 +133,7 @@ static bool read_dictionary_length(io_input *input, size_t *length, io_error *er
                      SIGNATURE_BYTES, major, minor);
         return false;
     }
+    *is_utf8 = major == 3;
     unsigned char bytes[4] = {0};
     if (!read_exactly(input, bytes, major == 1 ? 2 : 4, error))
         return false;
@@ -234,19 +141,39 @@ static bool read_dictionary_length(io_input *input, size_t *length, io_error *er
     return true;
 }
 
-bool io_npy_read_header(io_input *input, io_npy_header *header, io_error *error)
+bool io_npy_read_any_header(io_input *input, io_npy_header *header, io_dtype *dtype,
+                            io_error *error)
 {
+    *header = (io_npy_header){.axes = 0};
+    *dtype = (io_dtype){.spelling = NULL};
     size_t length = 0;
     io_bytes dictionary;
-    if (!read_dictionary_length(input, &length, error) ||
+    if (!read_dictionary_length(input, &length, &dtype->is_utf8, error) ||
         !io_input_take(input, length, &dictionary, error))
         return false;
-    *header = (io_npy_header){.axes = 0};
-    parser p = {dictionary.data, dictionary.data + dictionary.size, input, header, error};
+    parser p = {{dictionary.data, dictionary.data + dictionary.size, input, error}, header, dtype};
     const bool succeeded =
         is_complete(input, dictionary.size, length, error) && parse_dictionary(&p);
     free(dictionary.data);
+    if (!succeeded)
+        io_dtype_free(dtype);
     return succeeded;
+}
+
+bool io_npy_read_header(io_input *input, io_npy_header *header, io_error *error)
+{
+    io_dtype dtype;
+    if (!io_npy_read_any_header(input, header, &dtype, error))
+        return false;
+    if (header->type == 0) {
+        const io_excerpt shown = io_excerpt_of(dtype.spelling, strlen(dtype.spelling));
+        io_bad_input(
+            error, input->name,
+            "can't use the dtype %s; it must be bool, an integer, float16, float32 or float64",
+            shown.text);
+    }
+    io_dtype_free(&dtype);
+    return header->type != 0;
 }
 
 io_npy_shape_text io_npy_shape_of(const io_npy_header *header)
@@ -261,32 +188,58 @@ io_npy_shape_text io_npy_shape_of(const io_npy_header *header)
     return shape;
 }
 
-static const char *dtype_code(const io_npy_header *header)
+static bool write_text(io_output *output, const char *text, io_error *error)
 {
-    for (size_t i = 0; i < DTYPE_COUNT; i++) {
-        if (dtypes[i].type == header->type && dtypes[i].is_bool == header->is_bool)
-            return dtypes[i].code;
-    }
-    return "V2"; /* NumPy has no bfloat16, and saves one as two opaque bytes */
+    return io_output_write(output, text, strlen(text), error);
+}
+
+static size_t room_to_grow(const io_npy_header *header, bool is_fortran_order)
+{
+    if (header->axes == 0)
+        return 0;
+    const size_t outermost = header->shape[is_fortran_order ? header->axes - 1 : 0];
+    return GROWTH_DIGITS - (size_t)snprintf(NULL, 0, "%zu", outermost);
+}
+
+/* The length of a dictionary with the blanks and the line end that align the data. */
+static size_t padded_length(size_t start_size, size_t length)
+{
+    return ((start_size + length + 1) / DATA_ALIGNMENT + 1) * DATA_ALIGNMENT - start_size;
+}
+
+bool io_npy_write_any_header(io_output *output, const io_npy_header *header, const io_dtype *dtype,
+                             io_error *error)
+{
+    enum { LENGTH_AT = SIGNATURE_BYTES + VERSION_BYTES };
+    static const char head[] = "{'descr': ";
+    const io_npy_shape_text shape = io_npy_shape_of(header);
+    const bool is_fortran_order = header->is_fortran_order && header->axes > 1;
+    char tail[sizeof shape + 64];
+    (void)snprintf(tail, sizeof tail, ", 'fortran_order': %s, 'shape': %s, }",
+                   is_fortran_order ? "True" : "False", shape.text);
+    const size_t used = strlen(head) + strlen(dtype->spelling) + strlen(tail);
+    const size_t needed = used + room_to_grow(header, is_fortran_order);
+
+    const bool is_long = padded_length(LENGTH_AT + 2, needed) > UINT16_MAX;
+    char start[LENGTH_AT + 4] = IO_NPY_SIGNATURE;
+    start[SIGNATURE_BYTES] = (char)(dtype->is_utf8 ? 3 : is_long ? 2 : 1);
+    const size_t start_size = LENGTH_AT + (dtype->is_utf8 || is_long ? 4 : 2);
+    const size_t length = padded_length(start_size, needed);
+    for (size_t i = 0; i < 4; i++)
+        start[LENGTH_AT + i] = (char)(length >> 8 * i);
+    char padding[2 * DATA_ALIGNMENT];
+    (void)snprintf(padding, sizeof padding, "%*s", (int)(length - used), "\n");
+    return io_output_write(output, start, start_size, error) && write_text(output, head, error) &&
+           write_text(output, dtype->spelling, error) && write_text(output, tail, error) &&
+           write_text(output, padding, error);
 }
 
 bool io_npy_write_header(io_output *output, const io_npy_header *header, io_error *error)
 {
-    enum { LENGTH_AT = SIGNATURE_BYTES + VERSION_BYTES, DICTIONARY_AT = LENGTH_AT + 2 };
-    char bytes[sizeof(io_npy_shape_text) + 256] = IO_NPY_SIGNATURE "\x01";
-    const io_npy_shape_text shape = io_npy_shape_of(header);
-    const char *order = header->is_big_endian ? ">" : "<";
-    const size_t used =
-        DICTIONARY_AT +
-        (size_t)snprintf(bytes + DICTIONARY_AT, sizeof bytes - DICTIONARY_AT,
-                         "{'descr': '%s%s', 'fortran_order': %s, 'shape': %s, }",
-                         shoal_type_size(header->type) == 1 ? "|" : order, dtype_code(header),
-                         header->is_fortran_order && header->axes > 1 ? "True" : "False",
-                         shape.text);
-    const size_t size = (used / DATA_ALIGNMENT + 1) * DATA_ALIGNMENT;
-    memset(bytes + used, ' ', size - used);
-    bytes[size - 1] = '\n';
-    bytes[LENGTH_AT] = (char)((size - DICTIONARY_AT) & 0xFF);
-    bytes[LENGTH_AT + 1] = (char)((size - DICTIONARY_AT) >> 8);
-    return io_output_write(output, bytes, size, error);
+    const size_t size = shoal_type_size(header->type);
+    const int kind = header->is_bool ? 'b' : io_dtype_kind_of(header->type);
+    const int order = size == 1 ? '|' : header->is_big_endian ? '>' : '<';
+    char spelling[32];
+    (void)snprintf(spelling, sizeof spelling, "'%c%c%zu'", order, kind, size);
+    return io_npy_write_any_header(output, header, &(io_dtype){.spelling = spelling}, error);
 }

@@ -2,12 +2,11 @@
 #ifndef SHOAL_IO_NPY_H
 #define SHOAL_IO_NPY_H
 
+#include "dtype.h"
 #include "input.h"
 #include "output.h"
 
 #define IO_NPY_SIGNATURE "\x93NUMPY"
-
-enum { IO_NPY_MOST_AXES = 64 };
 
 typedef struct io_npy_header {
     shoal_type type;
@@ -31,6 +30,13 @@ bool io_npy_read_header(io_input *input, io_npy_header *header, io_error *error)
 
 /* Writes version 1, which every reader knows, with the data aligned to 64 bytes. */
 bool io_npy_write_header(io_output *output, const io_npy_header *header, io_error *error);
+
+/* The same two for any dtype but Python objects. header->type is 0 for a dtype without a
+ * shoal_type. A success leaves `dtype` to be freed. Long or UTF-8 dtypes get a later version. */
+bool io_npy_read_any_header(io_input *input, io_npy_header *header, io_dtype *dtype,
+                            io_error *error);
+bool io_npy_write_any_header(io_output *output, const io_npy_header *header, const io_dtype *dtype,
+                             io_error *error);
 
 /* The shape as Python spells it: "()", "(5,)" or "(2, 3)". */
 io_npy_shape_text io_npy_shape_of(const io_npy_header *header);

@@ -127,13 +127,11 @@ BAD_FILES = {
     "only blanks": with_shape("(0,)} x"),
     "'shape' is missing": with_header("{'descr': '<f8', 'fortran_order': False}"),
     "True or False": with_header("{'fortran_order': 0}"),
-    "shape (2, 3), but only one-dimensional": npy(np.zeros((2, 3))),
-    "shape (), but": npy(np.zeros(())),
     "dtype '<c16'": npy(np.zeros(2, complex)),
-    "dtype '<U1'": npy(np.array(["a"])),
-    "dtype '<M8[s]'": npy(np.zeros(2, "M8[s]")),
+    "the items have no bytes": with_header("{'descr': []}"),
+    "nested too deeply": with_header("{'descr': " + "[('a', " * 40),
+    "an item is too large": with_header("{'descr': [('a', '<f8', (2000000000,))]}"),
     "dtype '|O'": npy(np.array([None])),
-    "structured": npy(np.zeros(2, [("a", "f4")])),
 }
 
 
@@ -153,4 +151,6 @@ def test_bad_raw() -> None:
 def test_files_written_by_others() -> None:
     path = shared_file("linspace.npy")
     assert sort("-r", path) == npy(np.sort(np.load(path))[::-1])
-    assert_fails(shoal("sort", shared_file("example_f64_big_endian_fortran.npy")), 2, "(2, 3, 4)")
+    for name in ("example_f64_big_endian_fortran.npy", "65x65-float16.npy"):
+        found = np.load(io.BytesIO(sort("--axis", 0, shared_file(name))))
+        assert np.array_equal(found, np.sort(np.load(shared_file(name)), 0))

@@ -1,0 +1,189 @@
+/* The arguments of shoal sort. */
+#include <stdio.h>
+
+#include "arguments.h"
+#include "diagnostics.h"
+#include "io/npy.h"
+#include "sort.h"
+
+static const char help[] =
+    "Usage: shoal sort [FILE|-] [OPTION]...\n"
+    "\n"
+    "Sorts FILE or standard input, stably, and writes the same format: a table such as\n"
+    "CSV, one number a line, a .npy array, or raw binary. Rows are written as they\n"
+    "were read, and a header stays on top. NaNs and missing cells come last.\n"
+    "\n"
+    "Options:\n"
+    "  -o, --output OUT  write to OUT, which may be FILE; it is replaced whole or not\n"
+    "                    at all (default: standard output)\n"
+    "      --by KEY,...  sort by these columns, or fields of a structured .npy. A KEY\n"
+    "                    is a name or a number from 1, and may end in :desc\n"
+    "  -r, --reverse     put the largest first; turns every KEY around\n"
+    "      --nan-first   put NaNs and missing cells first (also: --missing-first)\n"
+    "      --first K     write only the first K of the result\n"
+    "      --argsort     write positions, counted from 0, instead of the data\n"
+    "      --axis A      sort a .npy array along this axis (default: -1, the last)\n"
+    "      --type TYPE   the input is raw little-endian binary of this type:\n"
+    "                    u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64\n"
+    "  -c, --check       write nothing; if the input is not sorted, name the first\n"
+    "                    place out of order and exit with 1\n"
+    "      --threads N   use at most N threads (default: SHOAL_THREADS, or all cores)\n"
+    "  -h, --help        show this help\n"
+    "\n"
+    "Examples:\n"
+    "  shoal sort prices.npy -o sorted.npy\n"
+    "  shoal sort scores.npy --axis 0 -r --first 10 --argsort -o best.npy\n"
+    "  cut -d, -f3 readings.csv | shoal sort -r | head\n"
+    "  shoal sort --type f32 samples.bin -o samples.bin\n"
+    "  shoal sort --check sorted.npy && echo sorted\n";
+
+enum {
+    OPTION_ARGSORT = FIRST_LONG_OPTION,
+    OPTION_AXIS,
+    OPTION_BY,
+    OPTION_FIRST,
+    OPTION_NAN_FIRST,
+    OPTION_THREADS,
+    OPTION_TYPE,
+};
+
+static const struct option options[] = {
+    {"argsort", no_argument, NULL, OPTION_ARGSORT},
+    {"axis", required_argument, NULL, OPTION_AXIS},
+    {"by", required_argument, NULL, OPTION_BY},
+    {"check", no_argument, NULL, 'c'},
+    {"first", required_argument, NULL, OPTION_FIRST},
+    {"help", no_argument, NULL, 'h'},
+    {"missing-first", no_argument, NULL, OPTION_NAN_FIRST},
+    {"nan-first", no_argument, NULL, OPTION_NAN_FIRST},
+    {"output", required_argument, NULL, 'o'},
+    {"reverse", no_argument, NULL, 'r'},
+    {"threads", required_argument, NULL, OPTION_THREADS},
+    {"type", required_argument, NULL, OPTION_TYPE},
+    {NULL, 0, NULL, 0},
+};
+
+void print_sort_help(void)
+{
+    (void)fputs(help, stdout);
+}
+
+/* Takes an ending such as ":desc" off a key. Any other colon belongs to the name. */
+static bool take_ending(io_key *key)
+{
+    const char *colon = memrchr(key->name.next, ':', io_length(key->name));
+    if (colon == NULL)
+        return false;
+    const io_span ending = io_trimmed((io_span){colon + 1, key->name.end});
+    if (io_is_word(ending, "desc"))
+        key->is_descending = true;
+    else if (io_is_word(ending, "text"))
+        key->kind = IO_KIND_TEXT;
+    else if (io_is_word(ending, "number"))
+        key->kind = IO_KIND_NUMBER;
+    else if (io_is_word(ending, "date"))
+        key->kind = IO_KIND_DATE;
+    else if (!io_is_word(ending, "asc"))
+        return false;
+    key->name.end = colon;
+    return true;
+}
+
+static const char *end_of_key(const char *text)
+{
+    text += strspn(text, " ");
+    const char *closing = *text == '"' ? strchr(text + 1, '"') : NULL;
+    return strchrnul(closing != NULL ? closing : text, ',');
+}
+
+static bool parse_keys(const char *list, sort_request *asked)
+{
+    for (const char *text = list;; text++) {
+        io_key key = {.name = {text, end_of_key(text)}};
+        text = key.name.end;
+        while (take_ending(&key)) {
+        }
+        key.name = io_trimmed(key.name);
+        if (io_is_empty(key.name) || asked->key_count == IO_MOST_KEYS) {
+            fail_usage("--by needs 1 to %d names or numbers with commas between them, not '%s'",
+                       IO_MOST_KEYS, list);
+            return false;
+        }
+        key.is_quoted =
+            io_length(key.name) >= 2 && *key.name.next == '"' && key.name.end[-1] == '"';
+        if (key.is_quoted)
+            key.name = (io_span){key.name.next + 1, key.name.end - 1};
+        asked->keys[asked->key_count++] = key;
+        if (*text == '\0')
+            return true;
+    }
+}
+
+static bool parse_size(const char *option, const char *text, size_t *size)
+{
+    uint64_t count = 0;
+    const bool succeeded = parse_count(option, text, 0, PTRDIFF_MAX, &count);
+    *size = count;
+    return succeeded;
+}
+
+static bool parse_axis(const char *text, sort_request *asked)
+{
+    const bool is_negative = *text == '-';
+    uint64_t magnitude = 0;
+    if (!parse_count("--axis, after any minus sign,", text + is_negative, 0, IO_NPY_MOST_AXES,
+                     &magnitude))
+        return false;
+    asked->has_axis = true;
+    asked->axis = is_negative ? -(int)magnitude : (int)magnitude;
+    return true;
+}
+
+static bool apply_option(int option, sort_request *asked)
+{
+    switch (option) {
+    case 'c': asked->wants_check = true; return true;
+    case 'h': asked->wants_help = true; return true;
+    case 'o': asked->output_path = optarg; return true;
+    case 'r': asked->options.flags |= SHOAL_DESCENDING; return true;
+    case OPTION_ARGSORT: asked->wants_indices = true; return true;
+    case OPTION_AXIS: return parse_axis(optarg, asked);
+    case OPTION_BY: return parse_keys(optarg, asked);
+    case OPTION_FIRST: return parse_size("--first", optarg, &asked->first);
+    case OPTION_NAN_FIRST: asked->options.flags |= SHOAL_NAN_FIRST; return true;
+    case OPTION_THREADS: return parse_threads(optarg, &asked->options.threads);
+    case OPTION_TYPE: asked->is_raw = true; return parse_type("--type", optarg, &asked->raw_type);
+    default: return false;
+    }
+}
+
+/* An option that says what to write, or NULL. */
+static const char *output_option(const sort_request *asked)
+{
+    if (asked->output_path != NULL)
+        return "-o";
+    if (asked->wants_indices)
+        return "--argsort";
+    return asked->first != SIZE_MAX ? "--first" : NULL;
+}
+
+int parse_sort_request(int argc, char **argv, sort_request *asked)
+{
+    *asked = (sort_request){
+        .input_path = "-", .first = SIZE_MAX, .axis = -1, .options = SHOAL_OPTIONS_INIT};
+    int option = 0;
+    while ((option = next_option(argc, argv, ":cho:r", options)) != OPTIONS_END) {
+        if (!apply_option(option, asked))
+            return EXIT_BAD_INPUT;
+    }
+    if (argc - optind > 1)
+        return fail_usage("only one file can be sorted; to write to '%s', put -o before it",
+                          argv[optind + 1]);
+    if (optind < argc)
+        asked->input_path = argv[optind];
+    if (asked->wants_check && output_option(asked) != NULL)
+        return fail_usage("--check writes nothing, so it can't go with %s", output_option(asked));
+    if (asked->output_path != NULL && asked->output_path[0] == '\0')
+        return fail_usage("-o needs a file name, not an empty string");
+    return EXIT_DONE;
+}
