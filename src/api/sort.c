@@ -1,18 +1,35 @@
 #include <shoal/sort.h>
 
 #include "api/call.h"
+#include "sort/engine.h"
 #include "sort/sort.h"
 
-shoal_status shoal_sort(void *keys, size_t n, shoal_type type, const shoal_options *options)
+NEVER_INLINE shoal_status sort_any_keys(void *keys, size_t n, shoal_type type,
+                                        const shoal_options *options)
 {
     shoal_call call;
-    RETURN_IF_FAILED(begin_typed_call(&call, __func__, type, options));
+    RETURN_IF_FAILED(begin_typed_call(&call, "shoal_sort", type, options));
     RETURN_IF_FAILED(CHECK_ARRAYS(&call, {"keys", keys, n, call.job.key_bytes, WRITTEN}));
     if (shoal_try_sort_without_scratch(keys, n, &call.job))
         return SHOAL_OK;
     (void)shoal_try_acquire_scratch(&call, shoal_sort_need, (shoal_shape){.n = n});
     shoal_sort_with_scratch(keys, n, &call.job, call.scratch);
     return end_call(&call);
+}
+
+shoal_status shoal_sort(void *keys, size_t n, shoal_type type, const shoal_options *options)
+{
+    /* For a dozen keys, setting up a call would take as long as the sort. */
+    if (n < SHOAL_FEW_KEYS && keys && shoal_is_type(type) &&
+        shoal_types[type].size >= sizeof(uint32_t) && (!options || are_usual_options(options))) {
+        const shoal_engine *engine = shoal_engine_if_chosen(shoal_types[type].size);
+        if (engine) {
+            shoal_order order = shoal_order_of(type, options ? options->flags : 0);
+            engine->sort_few(keys, n, &order);
+            return SHOAL_OK;
+        }
+    }
+    return sort_any_keys(keys, n, type, options);
 }
 
 static shoal_status argsort_first(const char *function, const void *keys, size_t n, shoal_type type,
@@ -47,6 +64,26 @@ shoal_status shoal_argsort_first(const void *keys, size_t n, shoal_type type, si
                                  void *indices, shoal_type index_type, const shoal_options *options)
 {
     return argsort_first(__func__, keys, n, type, k, indices, index_type, options);
+}
+
+shoal_status shoal_select(const void *keys, size_t n, shoal_type type, const size_t *ranks,
+                          size_t count, void *selected, const shoal_options *options)
+{
+    shoal_call call;
+    RETURN_IF_FAILED(begin_typed_call(&call, __func__, type, options));
+    RETURN_IF_FAILED(CHECK_ARRAYS(&call, {"keys", keys, n, call.job.key_bytes, READ},
+                                  {"ranks", ranks, count, sizeof *ranks, READ},
+                                  {"selected", selected, count, call.job.key_bytes, WRITTEN}));
+    const shoal_selection wanted = {ranks, count, selected};
+    for (size_t i = 0; i < count; i++)
+        if (wanted_position(&wanted, i) >= n)
+            return shoal_fail(SHOAL_ERROR_ARGUMENT,
+                              "%s: ranks[%zu] is %zu, but ranks start at 0 and there are %zu keys",
+                              __func__, i, wanted_position(&wanted, i), n);
+    RETURN_IF_FAILED(
+        shoal_acquire_scratch(&call, shoal_select_need, (shoal_shape){.n = n, .count = count}));
+    shoal_cpu_select(keys, n, &wanted, &call.job, call.scratch);
+    return end_call(&call);
 }
 
 static shoal_status find_sorted_length(const char *function, const void *keys, size_t n,

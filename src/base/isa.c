@@ -13,7 +13,8 @@
 enum {
     FEATURES_LEAF = 1,
     EXTENDED_FEATURES_LEAF = 7,
-    XMM_AND_YMM_STATE = 0x6 /* in XCR0: the registers that the kernel saves */
+    XMM_AND_YMM_STATE = 0x6, /* in XCR0: the registers that the kernel saves */
+    MASK_AND_ZMM_STATE = 0xE0
 };
 
 static bool has_all(unsigned bits, unsigned wanted)
@@ -21,24 +22,24 @@ static bool has_all(unsigned bits, unsigned wanted)
     return (bits & wanted) == wanted;
 }
 
-static bool has_avx2(void)
+static shoal_isa_id best_up_to(shoal_isa_id ceiling)
 {
     unsigned eax = 0;
     unsigned ebx = 0;
     unsigned ecx = 0;
     unsigned edx = 0;
-    if (!__get_cpuid(FEATURES_LEAF, &eax, &ebx, &ecx, &edx) ||
+    if (ceiling < SHOAL_ISA_AVX2 || !__get_cpuid(FEATURES_LEAF, &eax, &ebx, &ecx, &edx) ||
         !has_all(ecx, bit_OSXSAVE | bit_AVX | bit_POPCNT))
-        return false;
-    __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
-    return has_all(eax, XMM_AND_YMM_STATE) &&
-           __get_cpuid_count(EXTENDED_FEATURES_LEAF, 0, &eax, &ebx, &ecx, &edx) &&
-           has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2);
-}
-
-static shoal_isa_id best_up_to(shoal_isa_id ceiling)
-{
-    return ceiling >= SHOAL_ISA_AVX2 && has_avx2() ? SHOAL_ISA_AVX2 : SHOAL_ISA_SCALAR;
+        return SHOAL_ISA_SCALAR;
+    unsigned saved_state;
+    __asm__ volatile("xgetbv" : "=a"(saved_state), "=d"(edx) : "c"(0));
+    if (!has_all(saved_state, XMM_AND_YMM_STATE) ||
+        !__get_cpuid_count(EXTENDED_FEATURES_LEAF, 0, &eax, &ebx, &ecx, &edx) ||
+        !has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2))
+        return SHOAL_ISA_SCALAR;
+    bool has_avx512 = has_all(saved_state, MASK_AND_ZMM_STATE) &&
+                      has_all(ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL);
+    return has_avx512 && ceiling >= SHOAL_ISA_AVX512 ? SHOAL_ISA_AVX512 : SHOAL_ISA_AVX2;
 }
 
 #elif defined(__aarch64__)

@@ -8,11 +8,12 @@ typedef enum shoal_isa_id {
     SHOAL_ISA_SCALAR,
     SHOAL_ISA_NEON,
     SHOAL_ISA_AVX2,
-    SHOAL_ISA_AVX512, /* a ceiling only: never chosen */
+    SHOAL_ISA_AVX512,
     SHOAL_ISA_WIDEST = SHOAL_ISA_AVX512
 } shoal_isa_id;
 
-/* The best set that this CPU and SHOAL_ISA allow. AVX2 implies BMI1, BMI2 and POPCNT. */
+/* The best set that this CPU and SHOAL_ISA allow. AVX2 implies BMI1, BMI2 and POPCNT; AVX-512 is
+ * F, BW, DQ and VL. */
 shoal_isa_id shoal_chosen_isa(void);
 
 static inline const char *shoal_isa_name(shoal_isa_id isa)

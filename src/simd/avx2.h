@@ -83,36 +83,20 @@ ALWAYS_INLINE vec vec_counts_above(vec counts, size_t k)
     return (vec)_mm256_cmpgt_epi32((__m256i)counts, _mm256_set1_epi32((int)k));
 }
 
-ALWAYS_INLINE void transpose_64_bit_pairs(vec *a, vec *b)
+ALWAYS_INLINE void vec_zip_packs(vec *a, vec *b)
 {
-    vec low = (vec)_mm256_unpacklo_epi64((__m256i)*a, (__m256i)*b);
-    *b = (vec)_mm256_unpackhi_epi64((__m256i)*a, (__m256i)*b);
-    *a = low;
+    __m256i x = (__m256i)*a, y = (__m256i)*b;
+    *a = (vec)(WORD_BITS == 32 ? _mm256_unpacklo_epi32(x, y) : _mm256_unpacklo_epi64(x, y));
+    *b = (vec)(WORD_BITS == 32 ? _mm256_unpackhi_epi32(x, y) : _mm256_unpackhi_epi64(x, y));
 }
 
 #if WORD_BITS == 32
-
-ALWAYS_INLINE void vec_transpose_packs(vec *rows)
-{
-    __m256i a = (__m256i)rows[0], b = (__m256i)rows[1], c = (__m256i)rows[2], d = (__m256i)rows[3];
-    rows[0] = (vec)_mm256_unpacklo_epi32(a, b);
-    rows[1] = (vec)_mm256_unpacklo_epi32(c, d);
-    rows[2] = (vec)_mm256_unpackhi_epi32(a, b);
-    rows[3] = (vec)_mm256_unpackhi_epi32(c, d);
-    transpose_64_bit_pairs(&rows[0], &rows[1]);
-    transpose_64_bit_pairs(&rows[2], &rows[3]);
-}
 
 #define vec_min vec_min32
 #define vec_max vec_max32
 #include "simd/native_network.h"
 
 #else
-
-ALWAYS_INLINE void vec_transpose_packs(vec *rows)
-{
-    transpose_64_bit_pairs(&rows[0], &rows[1]);
-}
 
 /* AVX2 has no 64-bit integer minimum, so narrow words become negative normal doubles, rising from
  * -DBL_MAX, and padding is +0.0. Comparing those raises no exception and heeds no mode. Other

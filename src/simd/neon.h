@@ -68,13 +68,6 @@ ALWAYS_INLINE vec vec_counts_above(vec counts, size_t k)
     return vec_greater(counts, vec_splat((word)k));
 }
 
-ALWAYS_INLINE void transpose_64_bit_pairs(vec *a, vec *b)
-{
-    vec low = (vec)vzip1q_u64((uint64x2_t)*a, (uint64x2_t)*b);
-    *b = (vec)vzip2q_u64((uint64x2_t)*a, (uint64x2_t)*b);
-    *a = low;
-}
-
 #if WORD_BITS == 32
 
 #define vec_min vec_min32
@@ -92,16 +85,11 @@ ALWAYS_INLINE vec vec_load_counts(const uint8_t *counts)
     return (vec)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(bytes))));
 }
 
-ALWAYS_INLINE void vec_transpose_packs(vec *rows)
+ALWAYS_INLINE void vec_zip_packs(vec *a, vec *b)
 {
-    uint32x4x2_t upper = vzipq_u32((uint32x4_t)rows[0], (uint32x4_t)rows[1]);
-    uint32x4x2_t lower = vzipq_u32((uint32x4_t)rows[2], (uint32x4_t)rows[3]);
-    rows[0] = (vec)upper.val[0];
-    rows[1] = (vec)lower.val[0];
-    rows[2] = (vec)upper.val[1];
-    rows[3] = (vec)lower.val[1];
-    transpose_64_bit_pairs(&rows[0], &rows[1]);
-    transpose_64_bit_pairs(&rows[2], &rows[3]);
+    uint32x4x2_t zipped = vzipq_u32((uint32x4_t)*a, (uint32x4_t)*b);
+    *a = (vec)zipped.val[0];
+    *b = (vec)zipped.val[1];
 }
 
 #else
@@ -126,9 +114,11 @@ ALWAYS_INLINE vec vec_load_counts(const uint8_t *counts)
     return (vec){counts[0], counts[1]};
 }
 
-ALWAYS_INLINE void vec_transpose_packs(vec *rows)
+ALWAYS_INLINE void vec_zip_packs(vec *a, vec *b)
 {
-    transpose_64_bit_pairs(&rows[0], &rows[1]);
+    vec low = (vec)vzip1q_u64((uint64x2_t)*a, (uint64x2_t)*b);
+    *b = (vec)vzip2q_u64((uint64x2_t)*a, (uint64x2_t)*b);
+    *a = low;
 }
 
 #endif

@@ -73,9 +73,9 @@ ALWAYS_INLINE vec vec_blend_lanes(vec a, vec b, size_t bit)
     return a;
 }
 
-ALWAYS_INLINE void vec_transpose_packs(const vec *rows)
+ALWAYS_INLINE void vec_zip_packs(const vec *a, const vec *b)
 {
-    (void)rows;
+    (void)a, (void)b;
 }
 
 ALWAYS_INLINE void vec_store_pack(stored_word *to, vec v, size_t pack)

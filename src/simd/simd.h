@@ -18,7 +18,7 @@
  *   vec_partition(v, bits)          the lanes whose bit is clear, in order, then the others
  *   vec_swap_lanes(v, constant)     lane i from lane i ^ constant; a power of two, or one less
  *   vec_blend_lanes(a, b, constant) lane i from b where i & constant, else from a
- *   vec_transpose_packs(rows)       transposes PACK_LANES vectors within each pack
+ *   vec_zip_packs(&a, &b)           interleaves them within each pack: low halves to a, high to b
  *   vec_store_pack(to, v, constant) stores one pack
  *   vec_load_counts(bytes)          LANES small counts, in the form that vec_counts_above takes
  *   vec_counts_above(counts, k)     a mask of the lanes whose count exceeds k
@@ -74,11 +74,28 @@ ALWAYS_INLINE void vec_store(stored_word *to, vec v)
 /* A mask of the lanes from `first` on; `first` is at most LANES. */
 ALWAYS_INLINE vec vec_lanes_from(size_t first)
 {
-    enum { MOST_LANES = 8 };
+    enum { MOST_LANES = 16 };
     _Static_assert((int)LANES <= (int)MOST_LANES, "the ramp is too short");
-    static const signed_word ramp[2 * MOST_LANES] = {0,  0,  0,  0,  0,  0,  0,  0,
-                                                     -1, -1, -1, -1, -1, -1, -1, -1};
+    static const signed_word ramp[2 * MOST_LANES] = {
+        [MOST_LANES] = -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
     return vec_load((const stored_word *)ramp + MOST_LANES - first);
+}
+
+ALWAYS_INLINE vec vec_select(vec mask, vec if_set, vec if_clear)
+{
+    return (mask & if_set) | (~mask & if_clear);
+}
+
+ALWAYS_INLINE size_t count_lanes(unsigned bits)
+{
+    return LANES == 1 ? bits : (size_t)__builtin_popcount(bits);
+}
+
+/* Appends the chosen lanes, writing a whole vector, and returns the new length. */
+ALWAYS_INLINE size_t append_lanes(stored_word *list, size_t length, vec v, unsigned chosen)
+{
+    vec_store(list + length, vec_partition(v, chosen ^ ALL_LANES));
+    return length + count_lanes(chosen);
 }
 
 #endif

@@ -196,43 +196,71 @@ static void sort_piece(piece *task)
 }
 
 typedef struct unpacking {
-    const piece *sorted;
+    const piece *sorted; /* without words if the keys were in order */
+    size_t count;
     void *indices;
     size_t index_bytes;
 } unpacking;
 
+ALWAYS_INLINE void unpack_range(const unpacking *task, shoal_range range, size_t index_bytes)
+{
+    const stored_u64 *words = task->sorted->words;
+    const uint64_t mask = position_mask(task->sorted);
+    void *indices = task->indices;
+    for (size_t i = range.offset; i < range.offset + range.length; i++)
+        store_key(indices, i, index_bytes, words ? words[i] & mask : i);
+}
+
 static void unpack_part(void *context, size_t part, unsigned worker)
 {
     (void)worker;
-    const unpacking task = *(const unpacking *)context;
-    const stored_u64 *words = task.sorted->words;
-    const uint64_t mask = position_mask(task.sorted);
-    shoal_range range = shoal_split(task.sorted->n, task.sorted->threads, part, CACHE_LINE);
-    for (size_t i = range.offset; i < range.offset + range.length; i++)
-        store_key(task.indices, i, task.index_bytes, words[i] & mask);
+    const unpacking *task = context;
+    shoal_range range = shoal_split(task->count, task->sorted->threads, part, CACHE_LINE);
+    if (task->index_bytes == sizeof(uint64_t))
+        unpack_range(task, range, sizeof(uint64_t));
+    else
+        unpack_range(task, range, sizeof(uint32_t));
+}
+
+static size_t need(size_t n, bool with_words, const shoal_sort_job *job)
+{
+    shoal_sort_job for_words = word_job(job, job->threads);
+    return arena_bytes(job->threads * sizeof(part_state)) +
+           arena_bytes(with_words ? n * sizeof(uint64_t) : 0) +
+           shoal_sort_need((shoal_shape){.n = n}, &for_words);
 }
 
 size_t shoal_argsort_need(shoal_shape shape, const shoal_sort_job *job)
 {
-    shoal_sort_job for_words = word_job(job, job->threads);
-    size_t words_bytes = shape.item_bytes == sizeof(uint64_t) ? 0 : shape.n * sizeof(uint64_t);
-    return arena_bytes(job->threads * sizeof(part_state)) + arena_bytes(words_bytes) +
-           shoal_sort_need(shape, &for_words);
+    return need(shape.n, shape.item_bytes != sizeof(uint64_t), job);
+}
+
+size_t shoal_argsort_prefix_need(shoal_shape shape, const shoal_sort_job *job)
+{
+    return need(shape.n, true, job);
+}
+
+void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indices,
+                              size_t index_bytes, const shoal_sort_job *job, shoal_arena scratch)
+{
+    if (k == 0)
+        return;
+    piece all = {.keys = keys, .job = job, .n = n, .is_top = true};
+    all.position_bits = bit_width(n - 1);
+    all.threads = shoal_job_threads(job, n);
+    if (shoal_cpu_sorted_until(keys, n, job) < n) {
+        bool fit_in_indices = k == n && index_bytes == sizeof(uint64_t);
+        all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
+        all.words = fit_in_indices ? indices : arena_take(&scratch, n * sizeof(uint64_t));
+        all.scratch = scratch;
+        sort_piece(&all);
+    }
+    unpacking task = {&all, k, indices, index_bytes};
+    shoal_parallel_for(all.threads, all.threads, unpack_part, &task);
 }
 
 void shoal_cpu_argsort(const void *keys, size_t n, void *indices, size_t index_bytes,
                        const shoal_sort_job *job, shoal_arena scratch)
 {
-    if (n == 0)
-        return;
-    piece all = {.keys = keys, .job = job, .words = indices, .n = n, .is_top = true};
-    all.position_bits = bit_width(n - 1);
-    all.threads = shoal_job_threads(job, n);
-    all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
-    if (index_bytes != sizeof(uint64_t))
-        all.words = arena_take(&scratch, n * sizeof(uint64_t));
-    all.scratch = scratch;
-    sort_piece(&all);
-    unpacking task = {&all, indices, index_bytes};
-    shoal_parallel_for(all.threads, all.threads, unpack_part, &task);
+    shoal_cpu_argsort_prefix(keys, n, n, indices, index_bytes, job, scratch);
 }

@@ -10,10 +10,10 @@
 #include "sort/keys.h"
 #include "sort/narrow.h"
 
-enum { VALUES = 1 << 16, SUM_STEP = 1 << 10, COUNTING_SPEEDUP = 8, ZEROS = 0, NANS = 1 };
+enum { VALUES = 1 << 16, SUM_STEP = 1 << 10, ZEROS = 0, NANS = 1 };
 
 typedef struct census {
-    stored_u16 *keys;
+    const stored_u16 *keys;
     size_t n;
     shoal_order order;
     unsigned threads;
@@ -124,6 +124,7 @@ static void visit_ties(void *context, size_t part, unsigned worker)
 
 typedef struct restoration {
     const census *all;
+    stored_u16 *to;
     const shoal_range *places;
     size_t sources[2];
 } restoration;
@@ -134,18 +135,18 @@ static void restore_ties(void *context, size_t part, unsigned worker)
     const restoration *task = context;
     for (size_t kind = ZEROS; kind <= NANS; kind++) {
         shoal_range own = shoal_split(task->places[kind].length, task->all->threads, part, 1);
-        memcpy(task->all->keys + task->places[kind].offset + own.offset,
+        memcpy(task->to + task->places[kind].offset + own.offset,
                task->all->saved + task->sources[kind] + own.offset, own.length * sizeof(uint16_t));
     }
 }
 
 /* False, with nothing changed, if the copies would take more than `spare`. */
-static bool fill_around_ties(census *all, shoal_runs runs, const shoal_range places[2],
-                             shoal_arena spare)
+static bool fill_around_ties(census *all, stored_u16 *to, shoal_runs runs,
+                             const shoal_range places[2], shoal_arena spare)
 {
     memset(all->ties, 0, all->threads * sizeof *all->ties);
     shoal_parallel_for(all->threads, all->threads, visit_ties, all);
-    restoration task = {all, places, {0, 0}};
+    restoration task = {all, to, places, {0, 0}};
     size_t tie_count = 0;
     for (size_t kind = ZEROS; kind <= NANS; kind++) {
         task.sources[kind] = tie_count;
@@ -159,26 +160,8 @@ static bool fill_around_ties(census *all, shoal_runs runs, const shoal_range pla
     if (!all->saved)
         return false;
     shoal_parallel_for(all->threads, all->threads, visit_ties, all);
-    shoal_fill_runs(all->keys, runs, all->threads);
+    shoal_fill_runs(to, runs, all->threads);
     shoal_parallel_for(all->threads, all->threads, restore_ties, &task);
-    return true;
-}
-
-static bool count_and_fill(census *all, run_list list, shoal_arena spare)
-{
-    memset((void *)all->totals, 0, VALUES * sizeof *all->totals);
-    shoal_parallel_for(all->threads, all->threads, count_part, all);
-    shoal_parallel_for(all->threads, VALUES / SUM_STEP, sum_counts, all);
-
-    shoal_range ties[2] = {{0, 0}, {0, 0}};
-    if (all->order.infinity)
-        list_float_runs(&list, all, ties);
-    else
-        add_runs(&list, all, 0, VALUES, all->order.flip);
-    shoal_runs runs = {list.keys, list.ends, list.count, sizeof(uint16_t)};
-    if (ties[ZEROS].length || ties[NANS].length)
-        return fill_around_ties(all, runs, ties, spare);
-    shoal_fill_runs(all->keys, runs, all->threads);
     return true;
 }
 
@@ -196,16 +179,59 @@ size_t shoal_count_16_need(shoal_shape shape, const shoal_sort_job *job)
     return counter_bytes(job->threads) + (job->order.infinity ? arena_bytes(for_ties) : 0);
 }
 
+typedef struct outcome {
+    census all;
+    shoal_runs runs;
+    shoal_range ties[2]; /* where the zeros and the NaNs go, if their order matters */
+} outcome;
+
+/* False if the scratch is too small. */
+static bool count_runs(const void *keys, size_t n, const shoal_sort_job *job, shoal_arena *scratch,
+                       outcome *result)
+{
+    *result = (outcome){.all = {.keys = keys, .n = n, .order = job->order}};
+    census *all = &result->all;
+    all->threads = shoal_job_threads(job, n / SCAN_SPEEDUP);
+    if (n == 0 || scratch->bytes_left < counter_bytes(all->threads))
+        return false;
+    all->counts = arena_take(scratch, (size_t)all->threads * VALUES * sizeof *all->counts);
+    all->ties = arena_take(scratch, all->threads * sizeof *all->ties);
+    all->totals = arena_take(scratch, VALUES * sizeof(size_t));
+    run_list list = {.ends = arena_take(scratch, VALUES * sizeof(size_t))};
+    list.keys = arena_take(scratch, VALUES * sizeof(uint16_t));
+
+    memset((void *)all->totals, 0, VALUES * sizeof *all->totals);
+    shoal_parallel_for(all->threads, all->threads, count_part, all);
+    shoal_parallel_for(all->threads, VALUES / SUM_STEP, sum_counts, all);
+    if (all->order.infinity)
+        list_float_runs(&list, all, result->ties);
+    else
+        add_runs(&list, all, 0, VALUES, all->order.flip);
+    result->runs = (shoal_runs){list.keys, list.ends, list.count, sizeof(uint16_t)};
+    return true;
+}
+
 bool shoal_try_count_sort_16(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
 {
-    census all = {.keys = keys, .n = n, .order = job->order};
-    all.threads = shoal_job_threads(job, n / COUNTING_SPEEDUP);
-    if (n == 0 || scratch.bytes_left < counter_bytes(all.threads))
+    outcome found;
+    if (!count_runs(keys, n, job, &scratch, &found))
         return false;
-    all.counts = arena_take(&scratch, (size_t)all.threads * VALUES * sizeof *all.counts);
-    all.ties = arena_take(&scratch, all.threads * sizeof *all.ties);
-    all.totals = arena_take(&scratch, VALUES * sizeof(size_t));
-    run_list list = {.ends = arena_take(&scratch, VALUES * sizeof(size_t))};
-    list.keys = arena_take(&scratch, VALUES * sizeof(uint16_t));
-    return count_and_fill(&all, list, scratch);
+    if (found.ties[ZEROS].length || found.ties[NANS].length)
+        return fill_around_ties(&found.all, keys, found.runs, found.ties, scratch);
+    shoal_fill_runs(keys, found.runs, found.all.threads);
+    return true;
+}
+
+bool shoal_try_count_select_16(const void *keys, size_t n, const shoal_selection *wanted,
+                               const shoal_sort_job *job, shoal_arena scratch)
+{
+    outcome found;
+    if (!count_runs(keys, n, job, &scratch, &found))
+        return false;
+    for (size_t i = 0; i < wanted->count; i++)
+        for (size_t kind = ZEROS; kind <= NANS; kind++)
+            if (wanted_position(wanted, i) - found.ties[kind].offset < found.ties[kind].length)
+                return false;
+    shoal_select_from_runs(wanted, found.runs);
+    return true;
 }

@@ -9,8 +9,7 @@
 
 enum {
     VALUES = 256,
-    TABLES = 8, /* neighbouring keys use different counters, so that equal ones don't wait */
-    COUNTING_SPEEDUP = 8
+    TABLES = 8 /* neighbouring keys use different counters, so that equal ones don't wait */
 };
 
 typedef struct census {
@@ -47,18 +46,35 @@ static void count_chunk(void *context, size_t chunk, unsigned worker)
     }
 }
 
-void shoal_count_sort_8(uint8_t *keys, size_t n, const shoal_sort_job *job)
+typedef struct run_list {
+    uint8_t keys[VALUES];
+    size_t ends[VALUES];
+} run_list;
+
+static shoal_runs count_runs(const uint8_t *keys, size_t n, const shoal_sort_job *job,
+                             run_list *list)
 {
-    unsigned threads = shoal_job_threads(job, n / COUNTING_SPEEDUP);
+    unsigned threads = shoal_job_threads(job, n / SCAN_SPEEDUP);
     census all = {keys, n, round_up(divide_up(n, job->limits->count_chunk_keys), threads), {0}};
     shoal_parallel_for(threads, all.chunks, count_chunk, &all);
-
-    uint8_t values[VALUES];
-    size_t ends[VALUES];
     size_t end = 0;
     for (size_t rank = 0; rank < VALUES; rank++) {
-        values[rank] = (uint8_t)(rank ^ job->order.flip);
-        ends[rank] = end += atomic_load_explicit(&all.totals[values[rank]], memory_order_relaxed);
+        uint8_t key = list->keys[rank] = (uint8_t)(rank ^ job->order.flip);
+        list->ends[rank] = end += atomic_load_explicit(&all.totals[key], memory_order_relaxed);
     }
-    shoal_fill_runs(keys, (shoal_runs){values, ends, VALUES, 1}, threads);
+    return (shoal_runs){list->keys, list->ends, VALUES, 1};
+}
+
+void shoal_count_sort_8(uint8_t *keys, size_t n, const shoal_sort_job *job)
+{
+    run_list list;
+    shoal_fill_runs(keys, count_runs(keys, n, job, &list),
+                    shoal_job_threads(job, n / SCAN_SPEEDUP));
+}
+
+void shoal_count_select_8(const uint8_t *keys, size_t n, const shoal_selection *wanted,
+                          const shoal_sort_job *job)
+{
+    run_list list;
+    shoal_select_from_runs(wanted, count_runs(keys, n, job, &list));
 }

@@ -5,11 +5,29 @@
 #ifndef SHOAL_SORT_ENGINE_H
 #define SHOAL_SORT_ENGINE_H
 
+#include <stdatomic.h>
+
+#include "base/compiler.h"
 #include "base/memory.h"
 #include "sort/job.h"
+#include "sort/selection.h"
+
+enum { SHOAL_FEW_KEYS = 256, SIEVE_BLOCK = 32 };
+
+/* Lists the positions of the keys that come before a bar. */
+typedef struct shoal_sieve {
+    uint64_t bar; /* a key */
+    bool equals_pass;
+    size_t *positions; /* with room for SIEVE_BLOCK more than enough */
+    size_t count;
+    size_t enough;
+} shoal_sieve;
 
 typedef struct shoal_engine {
     void (*prepare)(void);
+
+    /* For less than SHOAL_FEW_KEYS. */
+    void (*sort_few)(void *keys, size_t n, const shoal_order *order);
 
     /* As their namesakes in sort.h. */
     bool (*try_without_scratch)(void *keys, size_t n, const shoal_sort_job *job);
@@ -18,9 +36,33 @@ typedef struct shoal_engine {
 
     /* As first_descent in keys.h. */
     size_t (*first_descent)(const void *keys, size_t first, size_t end, const shoal_order *order);
+
+    /* Stops when the sieve has enough or less than a block is left, and returns where. */
+    size_t (*sift)(const void *keys, size_t first, size_t end, const shoal_order *order,
+                   shoal_sieve *sieve);
+
+    /* Needs this much, besides a copy of the keys and a sort's scratch. False if it is better, or
+     * has become necessary, to sort that copy. */
+    shoal_need *select_need;
+    bool (*try_select)(const void *keys, size_t n, const shoal_selection *wanted,
+                       const shoal_sort_job *job, shoal_arena scratch);
 } shoal_engine;
 
+/* For 32-bit and 64-bit keys. NULL until shoal_choose_engines has prepared them. */
+extern const shoal_engine *_Atomic shoal_engines[2] __attribute__((visibility("hidden")));
+void shoal_choose_engines(void);
+
+static inline const shoal_engine *shoal_engine_if_chosen(size_t key_bytes)
+{
+    return atomic_load_explicit(&shoal_engines[key_bytes / sizeof(uint64_t)], memory_order_acquire);
+}
+
 /* For the chosen instruction set and keys of 4 or 8 bytes. */
-const shoal_engine *shoal_engine_for(size_t key_bytes);
+static inline const shoal_engine *shoal_engine_for(size_t key_bytes)
+{
+    if (UNLIKELY(!shoal_engine_if_chosen(key_bytes)))
+        shoal_choose_engines();
+    return shoal_engine_if_chosen(key_bytes);
+}
 
 #endif

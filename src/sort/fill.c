@@ -13,15 +13,6 @@ typedef struct filling {
     unsigned threads;
 } filling;
 
-static size_t run_at(const shoal_runs *runs, size_t position)
-{
-    size_t first = 0;
-    for (size_t n = runs->count; n > 0; n /= 2)
-        if (runs->ends[first + n / 2] <= position)
-            first += n - n / 2;
-    return first;
-}
-
 static void fill_part(void *context, size_t part, unsigned worker)
 {
     (void)worker;
@@ -34,7 +25,7 @@ static void fill_part(void *context, size_t part, unsigned worker)
     char *const end = next + range.length * size;
     const uint64_t repeater = UINT64_MAX / (UINT64_MAX >> (64 - 8 * size));
 
-    for (size_t run = run_at(&runs, range.offset); next < end; run++) {
+    for (size_t run = range_holding(runs.ends, runs.count, range.offset); next < end; run++) {
         uint64_t eight = load_key(runs.keys, run, size) * repeater;
         const uint64_t line[] = {eight, eight, eight, eight, eight, eight, eight, eight};
         char *run_end = to + runs.ends[run] * size;
@@ -56,4 +47,12 @@ void shoal_fill_runs(void *to, shoal_runs runs, unsigned threads)
 {
     filling fill = {to, runs, threads};
     shoal_parallel_for(threads, threads, fill_part, &fill);
+}
+
+void shoal_select_from_runs(const shoal_selection *wanted, shoal_runs runs)
+{
+    for (size_t i = 0; i < wanted->count; i++) {
+        size_t run = range_holding(runs.ends, runs.count, wanted_position(wanted, i));
+        store_key(wanted->selected, i, runs.key_bytes, load_key(runs.keys, run, runs.key_bytes));
+    }
 }

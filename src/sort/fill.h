@@ -2,8 +2,7 @@
 #ifndef SHOAL_SORT_FILL_H
 #define SHOAL_SORT_FILL_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "sort/selection.h"
 
 /* Run i repeats keys[i] up to position ends[i], from where the run before it ended. */
 typedef struct shoal_runs {
@@ -15,5 +14,6 @@ typedef struct shoal_runs {
 
 /* There must be at least one run. */
 void shoal_fill_runs(void *to, shoal_runs runs, unsigned threads);
+void shoal_select_from_runs(const shoal_selection *wanted, shoal_runs runs);
 
 #endif

@@ -40,6 +40,9 @@ typedef struct shoal_shape {
  * that much scratch the operation can't fail on up to shape.n keys, on those threads or fewer. */
 typedef size_t shoal_need(shoal_shape shape, const shoal_sort_job *job);
 
+/* A bare pass over keys is this much quicker than a sort, so a thread needs as many more. */
+enum { SCAN_SPEEDUP = 8 };
+
 /* How many threads to use on `n` keys: at least 1. */
 unsigned shoal_job_threads(const shoal_sort_job *job, size_t n);
 

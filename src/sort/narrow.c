@@ -67,3 +67,14 @@ void shoal_sort_16(void *keys, size_t n, const shoal_sort_job *job, shoal_arena 
     else if (!shoal_try_count_sort_16(keys, n, job, scratch))
         shoal_sort_around_ties(keys, n, job, scratch, sort_16_without_ties);
 }
+
+bool shoal_try_narrow_select(const void *keys, size_t n, const shoal_selection *wanted,
+                             const shoal_sort_job *job, shoal_arena scratch)
+{
+    if (job->key_bytes == sizeof(uint16_t))
+        return n > job->limits->widen_keys &&
+               shoal_try_count_select_16(keys, n, wanted, job, scratch);
+    if (n > STACK_WORDS)
+        shoal_count_select_8(keys, n, wanted, job);
+    return n > STACK_WORDS;
+}

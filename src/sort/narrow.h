@@ -4,17 +4,33 @@
 
 #include "base/memory.h"
 #include "sort/job.h"
+#include "sort/selection.h"
+
+static inline bool is_narrow(const shoal_sort_job *job)
+{
+    return job->key_bytes < sizeof(uint32_t);
+}
 
 /* As their namesakes in sort.h. 8-bit keys never need scratch. */
 bool shoal_try_narrow_sort(void *keys, size_t n, const shoal_sort_job *job);
 shoal_need shoal_narrow_need;
 void shoal_sort_16(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch);
 
+/* As an engine's try_select. */
+bool shoal_try_narrow_select(const void *keys, size_t n, const shoal_selection *wanted,
+                             const shoal_sort_job *job, shoal_arena scratch);
+
 void shoal_count_sort_8(uint8_t *keys, size_t n, const shoal_sort_job *job);
+void shoal_count_select_8(const uint8_t *keys, size_t n, const shoal_selection *wanted,
+                          const shoal_sort_job *job);
 
 /* False, with nothing changed, if the scratch is too small for the counters, or for copies of zeros
  * and NaNs whose order matters. */
 shoal_need shoal_count_16_need;
 bool shoal_try_count_sort_16(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch);
+
+/* False if the scratch is too small, or a position falls among zeros or NaNs that differ. */
+bool shoal_try_count_select_16(const void *keys, size_t n, const shoal_selection *wanted,
+                               const shoal_sort_job *job, shoal_arena scratch);
 
 #endif

@@ -3,11 +3,6 @@
 #include "sort/engine.h"
 #include "sort/narrow.h"
 
-static bool is_narrow(const shoal_sort_job *job)
-{
-    return job->key_bytes < sizeof(uint32_t);
-}
-
 bool shoal_try_sort_without_scratch(void *keys, size_t n, const shoal_sort_job *job)
 {
     if (n < 2)

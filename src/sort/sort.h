@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "sort/job.h"
+#include "sort/selection.h"
 
 /* Sorts the keys if that takes no scratch: when they are few, in order or reversed. */
 bool shoal_try_sort_without_scratch(void *keys, size_t n, const shoal_sort_job *job);
@@ -28,13 +29,18 @@ shoal_need shoal_argsort_need;
 void shoal_cpu_argsort(const void *keys, size_t n, void *indices, size_t index_bytes,
                        const shoal_sort_job *job, shoal_arena scratch);
 
-/* The need's count is the greatest `k`. */
+/* Sorts everything, but writes only the first `k` positions. */
+shoal_need shoal_argsort_prefix_need;
+void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indices,
+                              size_t index_bytes, const shoal_sort_job *job, shoal_arena scratch);
+
+/* The same result, quicker for a small `k`. The need's count is the greatest `k`. */
 shoal_need shoal_argsort_first_need;
 void shoal_cpu_argsort_first(const void *keys, size_t n, size_t k, void *indices,
                              size_t index_bytes, const shoal_sort_job *job, shoal_arena scratch);
 
 shoal_need shoal_select_need;
-void shoal_cpu_select(const void *keys, size_t n, const size_t *ranks, size_t count, void *selected,
+void shoal_cpu_select(const void *keys, size_t n, const shoal_selection *wanted,
                       const shoal_sort_job *job, shoal_arena scratch);
 
 #endif

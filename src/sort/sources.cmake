@@ -13,6 +13,7 @@ target_sources(shoal_objects PRIVATE
   sort/in_place.c
   sort/job.c
   sort/narrow.c
+  sort/select.c
   sort/sort.c
   sort/sorted_until.c
 )
@@ -34,6 +35,7 @@ endfunction()
 shoal_add_engines(scalar)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   shoal_add_engines(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  shoal_add_engines(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   shoal_add_engines(neon)
 endif()

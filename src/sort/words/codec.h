@@ -30,6 +30,12 @@ static inline bool is_descending(codec map)
     return map.flip & 1;
 }
 
+/* Gives every code's complement. */
+static inline codec opposite(codec map)
+{
+    return (codec){map.infinity, ~map.flip, 0 - map.offset};
+}
+
 /* The lower of the two codes for zero. */
 static inline word zero_code(codec map)
 {
@@ -67,10 +73,53 @@ ALWAYS_INLINE vec vec_decode(codec map, vec codes, bool is_float)
     return bits ^ (vec_sign(bits) >> 1);
 }
 
-/* The top bit is set in lanes that hold a float NaN or -0.0. Without those, no ties differ. */
+/* The least code of the keys that are equal to this one, and the greatest. */
+static inline word first_equal_code(codec map, word key)
+{
+    word magnitude = key & MAGNITUDE_MASK;
+    if (!map.infinity || (magnitude != 0 && magnitude <= map.infinity))
+        return encode(map, key);
+    if (magnitude == 0)
+        return zero_code(map);
+    return encode(map, key) < zero_code(map) ? 0 : zero_code(map) + map.infinity + 2;
+}
+
+static inline word last_equal_code(codec map, word key)
+{
+    return ~first_equal_code(opposite(map), key);
+}
+
+/* A float NaN or -0.0. Without those, no ties differ. */
+static inline bool is_unusual(codec map, word key)
+{
+    return (key & MAGNITUDE_MASK) > map.infinity || key == WORD_TOP_BIT;
+}
+
+/* These three set the top bit in the lanes of float keys that they name. */
+ALWAYS_INLINE vec vec_is_zero(vec keys)
+{
+    return vec_equal(keys & MAGNITUDE_MASK, vec_splat(0));
+}
+
+ALWAYS_INLINE vec vec_is_nan(codec map, vec keys)
+{
+    return map.infinity - (keys & MAGNITUDE_MASK);
+}
+
 ALWAYS_INLINE vec vec_is_unusual(codec map, vec keys)
 {
-    return (map.infinity - (keys & MAGNITUDE_MASK)) | vec_equal(keys, vec_splat(WORD_TOP_BIT));
+    return vec_is_nan(map, keys) | vec_equal(keys, vec_splat(WORD_TOP_BIT));
+}
+
+/* For at least LANES keys. */
+static inline bool has_unusual_keys(const stored_word *keys, size_t n, codec map)
+{
+    if (!map.infinity)
+        return false;
+    vec unusual = vec_is_unusual(map, vec_load(keys + n - LANES));
+    for (size_t i = 0; i + LANES < n; i += LANES)
+        unusual |= vec_is_unusual(map, vec_load(keys + i));
+    return vec_top_bits(unusual);
 }
 
 ALWAYS_INLINE void decode_vectors(stored_word *codes, size_t n, codec map, bool is_float)

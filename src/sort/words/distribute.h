@@ -136,7 +136,7 @@ static void sort_large(const team *crew, stored_word *keys, size_t n, unsigned d
     unsigned threads = (unsigned)clamp_size(n / job->limits->thread_keys, 1, crew->size);
     distribution task = {.crew = crew, .keys = keys, .n = n, .threads = threads, .depth = depth};
     codec map = make_codec(&job->order);
-    take_sample(&leader->space, keys, n, map, job->limits);
+    take_sample(&leader->space, keys, n, map, buckets_wanted(n, job->limits));
     if (has_few_values(leader->space.sorted, PREVIEW_SAMPLES) && try_team_tally(&task))
         return;
 
@@ -158,6 +158,27 @@ static void sort_large(const team *crew, stored_word *keys, size_t n, unsigned d
     shoal_parallel_for(threads, threads + task.blocks.bucket_count, finish_bucket, &task);
     sort_large_buckets(&task);
     leader->bucket_starts = checkpoint;
+}
+
+static size_t shuffled_scratch_bytes(size_t n, const shoal_sort_job *job)
+{
+    size_t for_leaf = leaf_scratch_bytes(min_size(n, job->limits->leaf_keys));
+    if (n <= job->limits->leaf_keys)
+        return for_leaf;
+    return max_size(for_leaf, team_scratch_bytes(n, job->threads, job->limits));
+}
+
+/* The sort that takes no notice of the keys' present order. It copes with any scratch. */
+static void sort_shuffled(stored_word *keys, size_t n, const shoal_sort_job *job,
+                          shoal_arena scratch)
+{
+    if (n > job->limits->leaf_keys &&
+        scratch.bytes_left >= team_scratch_bytes(n, job->threads, job->limits)) {
+        team crew = create_team(keys, n, job, scratch);
+        sort_large(&crew, keys, n, 0);
+    } else {
+        sort_leaf(keys, n, job, true, scratch);
+    }
 }
 
 #endif

@@ -1,43 +1,55 @@
 /* One engine. The build defines the parameters of simd.h, and ENGINE_NAME. */
 #include "sort/engine.h"
 
-#include "sort/words/distribute.h"
+#include "sort/words/few.h"
+#include "sort/words/nearly.h"
+#include "sort/words/select.h"
+#include "sort/words/sift.h"
 
-static bool is_large(size_t n, const shoal_sort_limits *limits)
+_Static_assert((int)SHOAL_FEW_KEYS <= (int)SAMPLED_KEYS, "few keys would need scratch");
+
+NEVER_INLINE void sort_on_stack(stored_word *keys, size_t n, const shoal_order *order)
 {
-    return n > limits->leaf_keys;
+    const shoal_sort_job job = {*order, sizeof(word), 1, &shoal_default_limits};
+    char tie_lists[2 * ((SHOAL_FEW_KEYS + LANES) * sizeof(word) + CACHE_LINE)];
+    if (!try_presorted(keys, n, &job))
+        sort_leaf(keys, n, &job, true, (shoal_arena){tie_lists, sizeof tie_lists});
 }
 
-static size_t need(shoal_shape shape, const shoal_sort_job *job)
+static void sort_few(void *keys, size_t n, const shoal_order *order)
 {
-    size_t for_leaf = leaf_scratch_bytes(min_size(shape.n, job->limits->leaf_keys));
-    if (!is_large(shape.n, job->limits))
-        return for_leaf;
-    return max_size(for_leaf, team_scratch_bytes(shape.n, job->threads, job->limits));
+    if (n > LANES && n <= NETWORK_KEYS)
+        sort_one_matrix(keys, n, order);
+    else
+        sort_on_stack(keys, n, order);
 }
 
 static bool try_without_scratch(void *keys, size_t n, const shoal_sort_job *job)
 {
-    if (try_presorted(keys, n, job))
-        return true;
-    if (n >= SAMPLED_KEYS)
-        return false;
-    char tie_lists[2 * ((SAMPLED_KEYS + LANES) * sizeof(word) + CACHE_LINE)];
-    sort_leaf(keys, n, job, true, (shoal_arena){tie_lists, sizeof tie_lists});
+    if (n >= SHOAL_FEW_KEYS)
+        return try_presorted(keys, n, job);
+    sort_few(keys, n, &job->order);
     return true;
+}
+
+static size_t need(shoal_shape shape, const shoal_sort_job *job)
+{
+    return max_size(shuffled_scratch_bytes(shape.n, job), nearly_scratch_bytes(shape.n, job));
 }
 
 static void sort(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
 {
-    if (is_large(n, job->limits) &&
-        scratch.bytes_left >= team_scratch_bytes(n, job->threads, job->limits)) {
-        team crew = create_team(keys, n, job, scratch);
-        sort_large(&crew, keys, n, 0);
-    } else {
-        sort_leaf(keys, n, job, true, scratch);
-    }
+    if (!try_nearly_sorted(keys, n, job, scratch))
+        sort_shuffled(keys, n, job, scratch);
 }
 
 extern const shoal_engine ENGINE_NAME;
-const shoal_engine ENGINE_NAME = {simd_prepare, try_without_scratch, need, sort,
-                                  find_first_descent};
+const shoal_engine ENGINE_NAME = {.prepare = simd_prepare,
+                                  .sort_few = sort_few,
+                                  .try_without_scratch = try_without_scratch,
+                                  .need = need,
+                                  .sort = sort,
+                                  .first_descent = find_first_descent,
+                                  .sift = sift,
+                                  .select_need = select_need,
+                                  .try_select = try_select};

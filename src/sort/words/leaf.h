@@ -23,13 +23,6 @@ static size_t leaf_scratch_bytes(size_t n)
     return 2 * arena_bytes(tie_list_bytes(n)) + quicksort_scratch_bytes(n);
 }
 
-/* Appends the chosen lanes, writing a whole vector. */
-ALWAYS_INLINE size_t append_lanes(stored_word *list, size_t length, vec v, unsigned chosen)
-{
-    vec_store(list + length, vec_partition(v, chosen ^ ALL_LANES));
-    return length + count_lanes(chosen);
-}
-
 /* Moves zeros and NaNs to `aside`, and the other codes to the front; returns their number. */
 static size_t extract_ties(stored_word *codes, size_t n, codec map, ties *aside)
 {
@@ -82,17 +75,25 @@ static void sort_surveyed(stored_word *codes, size_t n, bounds range, const shoa
               &scratch);
 }
 
-/* Insertion is stable, and the quickest way for less than a vector of keys. */
-static void sort_by_insertion(stored_word *keys, size_t n, shoal_order order)
+/* Each key's place is the number of keys that precede it. For less than a vector of keys, that is
+ * quicker than any method with branches. */
+static void sort_by_counting_places(stored_word *keys, size_t n, shoal_order order)
 {
-    for (size_t i = 1; i < n; i++) {
-        word key = keys[i];
-        uint64_t rank = shoal_rank(order, key);
-        size_t at = i;
-        for (; at > 0 && shoal_rank(order, keys[at - 1]) > rank; at--)
-            keys[at] = keys[at - 1];
-        keys[at] = key;
+    word copies[LANES], ranks[LANES];
+    size_t places[LANES];
+    for (size_t i = 0; i < n; i++) {
+        copies[i] = keys[i];
+        ranks[i] = (word)shoal_rank(order, copies[i]);
+        size_t place = i;
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            bool overtakes = ranks[i] < ranks[earlier];
+            place -= overtakes;
+            places[earlier] += overtakes;
+        }
+        places[i] = place;
     }
+    for (size_t i = 0; i < n; i++)
+        keys[places[i]] = copies[i];
 }
 
 /* Keys of one sign, none a NaN, are in order when their bits rise, or else when they fall. So they
@@ -121,7 +122,7 @@ static void sort_leaf(stored_word *keys, size_t n, const shoal_sort_job *job, bo
                       shoal_arena scratch)
 {
     if (n < LANES) {
-        sort_by_insertion(keys, n, job->order);
+        sort_by_counting_places(keys, n, job->order);
         return;
     }
     codec map = make_codec(&job->order);

@@ -5,11 +5,7 @@
 
 #include "sort/words/bounds.h"
 
-enum {
-    NETWORK_ROWS = 16,
-    NETWORK_KEYS = NETWORK_ROWS * LANES,
-    FEWEST_ROWS = PACK_LANES > 2 ? PACK_LANES : 2
-};
+enum { NETWORK_ROWS = 16, NETWORK_KEYS = NETWORK_ROWS * LANES, FEWEST_ROWS = 2 };
 
 /* clang-format off */
 static const uint8_t comparators_2[][2] = {{0, 1}};
@@ -91,8 +87,16 @@ ALWAYS_INLINE void merge_columns(vec *v, size_t rows, size_t half, bool narrow)
 ALWAYS_INLINE void transpose_rows(vec *v, size_t rows)
 {
     UNROLLED
-    for (size_t row = 0; row < rows; row += PACK_LANES)
-        vec_transpose_packs(v + row);
+    for (size_t row = 0; row < rows; row += PACK_LANES) {
+        UNROLLED
+        for (size_t level = 1; level < bit_width(PACK_LANES); level++) {
+            size_t distance = PACK_LANES >> level;
+            UNROLLED
+            for (size_t i = row; i < row + PACK_LANES; i++)
+                if (!(i & distance))
+                    vec_zip_packs(&v[i], &v[i + distance]);
+        }
+    }
 }
 
 ALWAYS_INLINE void store_column(stored_word *to, const vec *v, size_t rows, size_t column)
@@ -100,6 +104,39 @@ ALWAYS_INLINE void store_column(stored_word *to, const vec *v, size_t rows, size
     UNROLLED
     for (size_t row = 0; row < rows; row += PACK_LANES)
         vec_store_pack(to + row, v[row + column % PACK_LANES], column / PACK_LANES);
+}
+
+ALWAYS_INLINE void store_columns(word *to, vec *v, size_t rows)
+{
+    if (rows < PACK_LANES) {
+        vec_zip_packs(&v[0], &v[1]);
+        UNROLLED
+        for (size_t i = 0; i < 2 * (size_t)PACKS; i++)
+            vec_store_pack(to + i * PACK_LANES, v[i % 2], i / 2);
+        return;
+    }
+    transpose_rows(v, rows);
+    UNROLLED
+    for (size_t column = 0; column < LANES; column++)
+        store_column(to + column * rows, v, rows, column);
+}
+
+/* How words become a network's own form, and back. The booleans are constants. */
+typedef struct network_form {
+    codec map;
+    bool is_float;
+    bool narrow;
+    word base;
+} network_form;
+
+ALWAYS_INLINE vec to_network(vec keys, network_form form)
+{
+    return vec_to_network(vec_encode(form.map, keys, form.is_float), form.base, form.narrow);
+}
+
+ALWAYS_INLINE vec from_network(vec v, network_form form)
+{
+    return vec_decode(form.map, vec_from_network(v, form.base, form.narrow), form.is_float);
 }
 
 /* Rows that would run past the last code are moved back to end on it. */
@@ -110,42 +147,57 @@ ALWAYS_INLINE size_t row_start(size_t row, size_t rows, size_t n)
 }
 
 /* Padding sorts last and is never written back, so it can't be mistaken for a key. */
-ALWAYS_INLINE void sort_matrix(stored_word *codes, size_t n, word base, size_t rows, bool narrow)
+ALWAYS_INLINE void sort_matrix(stored_word *keys, size_t n, size_t rows, network_form form)
 {
     vec v[NETWORK_ROWS];
     UNROLLED
     for (size_t row = 0; row < rows; row++) {
         size_t start = row_start(row, rows, n);
         vec unseen = vec_lanes_from(min_size(row * LANES - start, LANES));
-        v[row] = vec_pad(vec_to_network(vec_load(codes + start), base, narrow), unseen, narrow);
+        v[row] = vec_pad(to_network(vec_load(keys + start), form), unseen, form.narrow);
     }
-    sort_columns(v, rows, narrow);
+    sort_columns(v, rows, form.narrow);
     UNROLLED
     for (size_t level = 1; level < bit_width(LANES); level++)
-        merge_columns(v, rows, (size_t)1 << (level - 1), narrow);
+        merge_columns(v, rows, (size_t)1 << (level - 1), form.narrow);
 
     _Alignas(vec) word sorted[NETWORK_KEYS];
-    transpose_rows(v, rows);
-    UNROLLED
-    for (size_t column = 0; column < LANES; column++)
-        store_column(sorted + column * rows, v, rows, column);
+    store_columns(sorted, v, rows);
     UNROLLED
     for (size_t row = 0; row < rows; row++) {
         size_t start = row_start(row, rows, n);
-        vec_store(codes + start, vec_from_network(vec_load(sorted + start), base, narrow));
+        vec_store(keys + start, from_network(vec_load(sorted + start), form));
     }
 }
 
-ALWAYS_INLINE void sort_smallest_matrix(stored_word *codes, size_t n, word base, bool narrow)
+/* For LANES to NETWORK_KEYS keys. */
+ALWAYS_INLINE void sort_smallest_matrix(stored_word *keys, size_t n, network_form form)
 {
-    if (FEWEST_ROWS == 2 && n <= 2 * (size_t)LANES)
-        sort_matrix(codes, n, base, FEWEST_ROWS, narrow);
+    if (n <= 2 * (size_t)LANES)
+        sort_matrix(keys, n, FEWEST_ROWS, form);
     else if (n <= 4 * (size_t)LANES)
-        sort_matrix(codes, n, base, 4, narrow);
+        sort_matrix(keys, n, 4, form);
     else if (n <= 8 * (size_t)LANES)
-        sort_matrix(codes, n, base, 8, narrow);
+        sort_matrix(keys, n, 8, form);
     else
-        sort_matrix(codes, n, base, NETWORK_ROWS, narrow);
+        sort_matrix(keys, n, NETWORK_ROWS, form);
+}
+
+NEVER_INLINE void sort_integer_matrix(stored_word *keys, size_t n, word flip)
+{
+    sort_smallest_matrix(keys, n, (network_form){.map = {.flip = flip}});
+}
+
+/* By their codes, so not stably. */
+NEVER_INLINE void sort_float_matrix(stored_word *keys, size_t n, word flip, word offset)
+{
+    sort_smallest_matrix(keys, n,
+                         (network_form){.map = {.flip = flip, .offset = offset}, .is_float = true});
+}
+
+NEVER_INLINE void sort_narrow_matrix(stored_word *codes, size_t n, word base)
+{
+    sort_smallest_matrix(codes, n, (network_form){.narrow = true, .base = base});
 }
 
 /* Inserts `code` among the `n` sorted ones, which have room for one more. */
@@ -161,15 +213,15 @@ static inline void insert_code(stored_word *codes, size_t n, word code)
 }
 
 /* For up to NETWORK_KEYS codes. */
-NEVER_INLINE void network_sort(stored_word *codes, size_t n, bounds range)
+static inline void network_sort(stored_word *codes, size_t n, bounds range)
 {
     if (n < max_size(LANES, 2))
         for (size_t i = 1; i < n; i++)
             insert_code(codes, i, codes[i]);
-    else if (range.high - range.low <= NARROW_RANGE)
-        sort_smallest_matrix(codes, n, range.low, true);
+    else if (NARROW_RANGE < WORD_MAX && range.high - range.low <= NARROW_RANGE)
+        sort_narrow_matrix(codes, n, range.low);
     else
-        sort_smallest_matrix(codes, n, 0, false);
+        sort_integer_matrix(codes, n, 0);
 }
 
 #endif

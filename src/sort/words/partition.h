@@ -11,11 +11,6 @@ typedef struct gap {
     stored_word *left, *right;
 } gap;
 
-static inline size_t count_lanes(unsigned bits)
-{
-    return LANES == 1 ? bits : (size_t)__builtin_popcount(bits);
-}
-
 /* Writes a whole vector at each end of the gap, and keeps the lanes that belong there. */
 ALWAYS_INLINE void place_lanes(gap *room, vec codes, vec pivot, size_t lanes)
 {

@@ -73,9 +73,9 @@ static void sort_sample(planner *space, codec map, size_t count)
 
 /* Draws the sample, and leaves PREVIEW_SAMPLES of its codes in `sorted`. */
 static void take_sample(planner *space, const stored_word *keys, size_t n, codec map,
-                        const shoal_sort_limits *limits)
+                        size_t buckets)
 {
-    space->wanted_buckets = buckets_wanted(n, limits);
+    space->wanted_buckets = buckets;
     space->sample_count = space->wanted_buckets * SAMPLES_PER_BUCKET;
     draw_sample(keys, n, space->sample, space->sample_count, SAMPLE_RUN);
     sort_sample(space, map, PREVIEW_SAMPLES);
@@ -241,12 +241,17 @@ static void plan_by_splitters(plan *result, planner *space, bool nan_first)
     }
 }
 
+static inline plan empty_plan(const planner *space, codec map)
+{
+    return (plan){.by = {.map = map, .buckets = space->buckets},
+                  .zero_bucket = NO_BUCKET,
+                  .nan_bucket = NO_BUCKET};
+}
+
 /* After take_sample. */
 static plan make_plan(planner *space, codec map, bool nan_first)
 {
-    plan result = {.by = {.map = map, .buckets = space->buckets},
-                   .zero_bucket = NO_BUCKET,
-                   .nan_bucket = NO_BUCKET};
+    plan result = empty_plan(space, map);
     if (!plan_by_cells(&result, space, nan_first))
         plan_by_splitters(&result, space, nan_first);
     return result;

@@ -1,25 +1,14 @@
-/* Drawing samples, and judging keys by a sorted one. Draws are seeded by the size alone: runs
- * repeat, and an input built against them meets the bounds on depth. */
+/* Judging keys by a sorted sample. */
 #ifndef SHOAL_SORT_WORDS_SAMPLE_H
 #define SHOAL_SORT_WORDS_SAMPLE_H
 
+#include "sort/draw.h"
 #include "sort/words/bounds.h"
 
-static inline uint64_t next_random(uint64_t state)
-{
-    return state * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX generator */
-}
-
-/* One run of `run` neighbours from a random place in each of count / run equal parts. */
 ALWAYS_INLINE void draw_sample(const stored_word *keys, size_t n, word *sample, size_t count,
                                size_t run)
 {
-    size_t part = n / (count / run);
-    uint64_t random = next_random(n);
-    const uint64_t step = next_random(random) | 1;
-    for (size_t i = 0; i < count; i += run, keys += part, random += step)
-        memcpy(sample + i, keys + multiply_high(random * random, part - run + 1),
-               run * sizeof(word));
+    draw_keys(keys, n, sizeof(word), sample, count, run);
 }
 
 static inline word median_of_three(word a, word b, word c)

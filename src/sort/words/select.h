@@ -1,0 +1,259 @@
+/* Selection by gathering the keys near each wanted position, in input order, and sorting those
+ * alone. For a few positions, a sample brackets each (Floyd and Rivest), and one pass gathers the
+ * keys between. For many, one pass counts the keys of each bucket, and a second gathers the buckets
+ * that hold a position. */
+#ifndef SHOAL_SORT_WORDS_SELECT_H
+#define SHOAL_SORT_WORDS_SELECT_H
+
+#include "pool/pool.h"
+#include "sort/selection.h"
+#include "sort/sort.h"
+#include "sort/words/plan.h"
+
+enum {
+    FEWEST_BRACKETED_KEYS = 1024,
+    MOST_BRACKETS = 5,
+    SELECT_BUCKET_KEYS = 1024,
+    BUCKETS_PER_POSITION = 3, /* with fewer, sorting everything is as quick */
+    BUCKET_TABLE = MOST_BUCKETS + EXTRA_BUCKETS
+};
+
+typedef struct finding {
+    size_t gathered;
+    size_t below;                /* the bracket */
+    size_t counts[BUCKET_TABLE]; /* by bucket */
+} finding;
+
+typedef struct gathering {
+    const stored_word *keys;
+    size_t n;
+    const shoal_sort_job *job;
+    unsigned threads;
+    finding *parts;
+    word *gathered; /* each part has room for all its keys and a vector more */
+    shoal_arena scratch;
+
+    codec map;
+    bounds bracket;
+    const classifier *by;
+    const bool *is_wanted; /* by bucket; NULL while counting */
+} gathering;
+
+static inline shoal_range keys_of_part(const gathering *task, size_t part)
+{
+    return shoal_split(task->n, task->threads, part, LANES);
+}
+
+static inline word *gathered_by_part(const gathering *task, size_t part)
+{
+    return task->gathered + keys_of_part(task, part).offset + part * LANES;
+}
+
+/* Returns their number. */
+static size_t sort_gathered(const gathering *task)
+{
+    size_t total = task->parts[0].gathered;
+    for (unsigned part = 1; part < task->threads; total += task->parts[part++].gathered)
+        memmove(task->gathered + total, gathered_by_part(task, part),
+                task->parts[part].gathered * sizeof(word));
+    shoal_cpu_sort(task->gathered, total, task->job, task->scratch);
+    return total;
+}
+
+ALWAYS_INLINE void gather_bracket(const gathering *task, size_t part, bool is_float)
+{
+    const codec map = task->map;
+    const bounds bracket = task->bracket;
+    const shoal_range range = keys_of_part(task, part);
+    const stored_word *keys = task->keys + range.offset;
+    word *gathered = gathered_by_part(task, part);
+    size_t below = 0, length = 0, i = 0;
+    for (; i + LANES <= range.length; i += LANES) {
+        prefetch_past(keys + i, SCAN_AHEAD_BYTES);
+        vec v = vec_load(keys + i);
+        vec code = vec_encode(map, v, is_float);
+        unsigned lower = vec_top_bits(vec_greater(vec_splat(bracket.low), code));
+        unsigned higher = vec_top_bits(vec_greater(code, vec_splat(bracket.high)));
+        below += count_lanes(lower);
+        length = append_lanes(gathered, length, v, ALL_LANES ^ (lower | higher));
+    }
+    for (; i < range.length; i++) {
+        word code = encode(map, gathered[length] = keys[i]);
+        below += code < bracket.low;
+        length += code >= bracket.low && code <= bracket.high;
+    }
+    task->parts[part].below = below;
+    task->parts[part].gathered = length;
+}
+
+static void gather_bracket_part(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    const gathering *task = context;
+    if (task->map.infinity)
+        gather_bracket(task, part, true);
+    else
+        gather_bracket(task, part, false);
+}
+
+/* About n^(2/3), which balances sorting the sample against sorting the bracket. */
+static inline size_t bracket_samples(size_t n)
+{
+    return clamp_size((size_t)1 << bit_width(n) * 2 / 3 >> 1, LARGE_SAMPLE, 1 << 16);
+}
+
+static bounds bracket_around(const gathering *task, const word *sorted, size_t position)
+{
+    size_t count = bracket_samples(task->n);
+    size_t middle = sample_position(position, task->n, count);
+    size_t margin = sample_margin(middle, count);
+    return (bounds){middle < margin ? 0 : first_equal_code(task->map, sorted[middle - margin]),
+                    middle + margin >= count ? WORD_MAX
+                                             : last_equal_code(task->map, sorted[middle + margin])};
+}
+
+/* False if a bracket misses. */
+static bool try_brackets(gathering *task, const shoal_selection *wanted)
+{
+    size_t samples = bracket_samples(task->n);
+    word *sample = arena_take(&task->scratch, samples * sizeof(word));
+    draw_sample(task->keys, task->n, sample, samples, 1);
+    shoal_cpu_sort(sample, samples, task->job, task->scratch);
+
+    unsigned open = (1U << wanted->count) - 1;
+    while (open) {
+        unsigned next = (unsigned)__builtin_ctz(open);
+        task->bracket = bracket_around(task, sample, wanted_position(wanted, next));
+        shoal_parallel_for(task->threads, task->threads, gather_bracket_part, task);
+        size_t gathered = sort_gathered(task);
+        size_t below = 0;
+        for (unsigned part = 0; part < task->threads; part++)
+            below += task->parts[part].below;
+        for (size_t i = next; i < wanted->count; i++)
+            if (wanted_position(wanted, i) - below < gathered) {
+                store_key(wanted->selected, i, sizeof(word),
+                          task->gathered[wanted_position(wanted, i) - below]);
+                open &= ~(1U << i);
+            }
+        if (open >> next & 1)
+            return false;
+    }
+    return true;
+}
+
+/* Counts the keys' buckets, or gathers the keys of wanted ones. Returns the new `length`. */
+ALWAYS_INLINE size_t visit_batch(const classifier *by, classifier_kind kind,
+                                 const stored_word *keys, size_t count, const bool *is_wanted,
+                                 size_t *counts, word *gathered, size_t length)
+{
+    size_t buckets[CLASSIFY_BATCH];
+    find_buckets(by, kind, keys, buckets, count);
+    if (!is_wanted) {
+        UNROLLED
+        for (size_t i = 0; i < count; i++)
+            counts[buckets[i]]++;
+        return 0;
+    }
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        gathered[length] = keys[i];
+        length += is_wanted[buckets[i]];
+    }
+    return length;
+}
+
+ALWAYS_INLINE void visit_buckets(const gathering *task, size_t part, classifier_kind kind)
+{
+    const classifier by = *task->by;
+    const bool *is_wanted = task->is_wanted;
+    const shoal_range range = keys_of_part(task, part);
+    const stored_word *keys = task->keys + range.offset;
+    size_t *counts = task->parts[part].counts;
+    word *gathered = gathered_by_part(task, part);
+    size_t length = 0, i = 0;
+    for (; i + CLASSIFY_BATCH <= range.length; i += CLASSIFY_BATCH)
+        length =
+            visit_batch(&by, kind, keys + i, CLASSIFY_BATCH, is_wanted, counts, gathered, length);
+    for (; i < range.length; i++)
+        length = visit_batch(&by, kind, keys + i, 1, is_wanted, counts, gathered, length);
+    task->parts[part].gathered = length;
+}
+
+static void visit_buckets_part(void *context, size_t part, unsigned worker)
+{
+    (void)worker;
+    const gathering *task = context;
+    if (!task->is_wanted)
+        memset(task->parts[part].counts, 0, sizeof task->parts[part].counts);
+    switch (task->by->kind) {
+    case BY_INTEGER_CELL: visit_buckets(task, part, BY_INTEGER_CELL); break;
+    case BY_FLOAT_CELL: visit_buckets(task, part, BY_FLOAT_CELL); break;
+    default: visit_buckets(task, part, BY_FLOAT_CELL_OR_TIE);
+    }
+}
+
+/* A power of two, or 0. */
+static inline size_t select_buckets(size_t n)
+{
+    size_t wanted = min_size(n / SELECT_BUCKET_KEYS, MOST_BUCKETS);
+    return wanted < FEWEST_BUCKETS ? 0 : (size_t)1 << (bit_width(wanted) - 1);
+}
+
+/* False for keys that cells can't tell apart, or that a sort would just count. */
+static bool try_buckets(gathering *task, const shoal_selection *wanted)
+{
+    planner space = create_planner(select_buckets(task->n), &task->scratch);
+    take_sample(&space, task->keys, task->n, task->map, select_buckets(task->n));
+    plan chosen = empty_plan(&space, task->map);
+    if (has_few_values(space.sorted, PREVIEW_SAMPLES) ||
+        !plan_by_cells(&chosen, &space, task->job->order.nan_rank == 0))
+        return false;
+    task->by = &chosen.by;
+    shoal_parallel_for(task->threads, task->threads, visit_buckets_part, task);
+
+    size_t *ends = task->parts[0].counts;
+    for (size_t bucket = 0, end = 0; bucket < chosen.bucket_count; ends[bucket++] = end)
+        for (unsigned part = 0; part < task->threads; part++)
+            end += task->parts[part].counts[bucket];
+    bool is_wanted[BUCKET_TABLE] = {false};
+    for (size_t i = 0; i < wanted->count; i++)
+        is_wanted[range_holding(ends, chosen.bucket_count, wanted_position(wanted, i))] = true;
+    task->is_wanted = is_wanted;
+    shoal_parallel_for(task->threads, task->threads, visit_buckets_part, task);
+    sort_gathered(task);
+
+    size_t skipped[BUCKET_TABLE]; /* keys in unwanted buckets, up to each */
+    for (size_t bucket = 0, start = 0, sum = 0; bucket < chosen.bucket_count;
+         start = ends[bucket++])
+        skipped[bucket] = sum += is_wanted[bucket] ? 0 : ends[bucket] - start;
+    for (size_t i = 0; i < wanted->count; i++) {
+        size_t position = wanted_position(wanted, i);
+        position -= skipped[range_holding(ends, chosen.bucket_count, position)];
+        store_key(wanted->selected, i, sizeof(word), task->gathered[position]);
+    }
+    return true;
+}
+
+static size_t select_need(shoal_shape shape, const shoal_sort_job *job)
+{
+    return arena_bytes(job->threads * (sizeof(finding) + sizeof(vec))) +
+           max_size(arena_bytes(bracket_samples(shape.n) * sizeof(word)),
+                    planner_bytes(select_buckets(shape.n)));
+}
+
+static bool try_select(const void *keys, size_t n, const shoal_selection *wanted,
+                       const shoal_sort_job *job, shoal_arena scratch)
+{
+    if (n < FEWEST_BRACKETED_KEYS)
+        return false;
+    gathering task = {.keys = keys, .n = n, .job = job, .map = make_codec(&job->order)};
+    task.threads = shoal_job_threads(job, n / SCAN_SPEEDUP);
+    task.parts = arena_take(&scratch, task.threads * sizeof(finding));
+    task.gathered = arena_take(&scratch, (n + task.threads * LANES) * sizeof(word));
+    task.scratch = scratch;
+    if (wanted->count <= MOST_BRACKETS)
+        return try_brackets(&task, wanted);
+    return wanted->count <= select_buckets(n) / BUCKETS_PER_POSITION && try_buckets(&task, wanted);
+}
+
+#endif
