@@ -1,5 +1,6 @@
 target_sources(shoal_objects PRIVATE
   api/call.c
+  api/scratch.c
   api/sort.c
   base/memory.c
   base/options.c
@@ -17,9 +18,9 @@ target_sources(shoal_objects PRIVATE
   sort/sort.c
   sort/sorted_until.c
 )
-include(sort/records/sources.cmake OPTIONAL)
-include(sort/merge/sources.cmake OPTIONAL)
-include(sort/segments/sources.cmake OPTIONAL)
+include(sort/records/sources.cmake)
+include(sort/merge/sources.cmake)
+include(sort/segments/sources.cmake)
 
 # Builds the template for both word sizes of one instruction set. Further arguments are its flags.
 function(shoal_add_engines isa)

@@ -1,5 +1,7 @@
 get_target_property(isas shoal_objects SHOAL_ISAS)
 
+include(emulated_avx512.cmake)
+
 # A program that is run once for each instruction set, or skipped where the CPU lacks it.
 function(add_test_for_each_isa name)
   shoal_add_test_program(${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
@@ -10,14 +12,17 @@ function(add_test_for_each_isa name)
   endforeach()
 endfunction()
 
-foreach(name argsort caller_state known_cases memory sort sorted_until)
+foreach(name argsort first known_cases memory select sort sorted_until)
   add_test_for_each_isa(${name})
+  add_test_with_emulated_avx512(${name})
 endforeach()
+add_test_for_each_isa(caller_state) # emulated vectors would overflow its small stacks
 target_link_options(test_memory PRIVATE LINKER:--wrap=shoal_arena_allocate)
 
-foreach(name arguments beyond_32_bits ring split)
+foreach(name arguments beyond_32_bits scratch ring split)
   shoal_add_test(${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
 endforeach()
+target_link_options(test_scratch PRIVATE LINKER:--wrap=shoal_arena_allocate,--wrap=malloc)
 set_tests_properties(beyond_32_bits PROPERTIES SKIP_RETURN_CODE 77)
-include(records.cmake OPTIONAL)
-include(merge.cmake OPTIONAL)
+include(records.cmake)
+include(merge.cmake)

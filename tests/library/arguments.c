@@ -76,6 +76,23 @@ static void bad_indices(void **state)
     assert_int_equal(shoal_argsort(keys, 1, SHOAL_I32, keys + 1, SHOAL_U32, NULL), SHOAL_OK);
 }
 
+static void bad_picks(void **state)
+{
+    (void)state;
+    uint32_t picked[4] = {7, 7, 7, 7};
+    const size_t ranks[] = {0, 3};
+    expect_refusal(shoal_argsort_first(keys, 3, SHOAL_I32, 4, picked, SHOAL_U32, NULL), "k is 4");
+    expect_refusal(shoal_argsort_first(keys, 3, SHOAL_I32, 1, keys + 2, SHOAL_U32, NULL),
+                   "overlap");
+    expect_refusal(shoal_select(keys, 3, SHOAL_I32, ranks, 2, picked, NULL), "ranks[1] is 3");
+    expect_refusal(shoal_select(NULL, 0, SHOAL_I32, ranks, 1, picked, NULL), "there are 0 keys");
+    expect_refusal(shoal_select(keys, 3, SHOAL_I32, NULL, 1, picked, NULL), "ranks is NULL");
+    expect_refusal(shoal_select(keys, 3, SHOAL_I32, ranks, 1, keys + 1, NULL), "overlap");
+    assert_int_equal(picked[0], 7);
+    assert_int_equal(shoal_select(keys, 3, SHOAL_I32, NULL, 0, NULL, NULL), SHOAL_OK);
+    assert_int_equal(shoal_argsort_first(keys, 3, SHOAL_I32, 0, NULL, SHOAL_U32, NULL), SHOAL_OK);
+}
+
 static void bad_option_values(void **state)
 {
     (void)state;
@@ -137,6 +154,7 @@ int main(void)
         cmocka_unit_test_setup(bad_keys, reset_keys),
         cmocka_unit_test(empty_arrays_may_be_null),
         cmocka_unit_test_setup(bad_indices, reset_keys),
+        cmocka_unit_test_setup(bad_picks, reset_keys),
         cmocka_unit_test(bad_option_values),
         cmocka_unit_test(options_of_other_sizes),
         cmocka_unit_test_setup(each_thread_has_its_own_message, reset_keys),

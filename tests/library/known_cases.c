@@ -40,6 +40,37 @@ static void a_negative_nan_is_last_at_every_length(void **state)
     }
 }
 
+/* Their bits rise from first to last, and so do their ends. */
+static void falling_keys_before_a_negative_nan_are_not_in_order(void **state)
+{
+    (void)state;
+    enum { MOST = 600 };
+    const uint32_t nan = MINUS_NAN;
+    for (size_t n = 3; n <= MOST; n++) {
+        float keys[MOST];
+        for (size_t i = 0; i < n; i++)
+            keys[i] = -1 - (float)i;
+        memcpy(&keys[n - 1], &nan, sizeof nan);
+        size_t length = 0;
+        assert_int_equal(shoal_sorted_until(keys, n, SHOAL_F32, &length, NULL), SHOAL_OK);
+        assert_int_equal(length, 1);
+    }
+}
+
+static void ties_in_the_top_k_do_not_change_with_k(void **state)
+{
+    (void)state;
+    const int32_t keys[] = {8, 3, 8, 6, 8};
+    const uint32_t expected[] = {0, 2, 4, 3, 1};
+    for (size_t k = 1; k <= COUNT_OF(keys); k++) {
+        uint32_t indices[COUNT_OF(keys)];
+        assert_int_equal(shoal_argsort_first(keys, COUNT_OF(keys), SHOAL_I32, k, indices, SHOAL_U32,
+                                             SHOAL_OPTIONS(.flags = SHOAL_DESCENDING)),
+                         SHOAL_OK);
+        assert_memory_equal(indices, expected, k * sizeof *indices);
+    }
+}
+
 static void zeros_and_nans_keep_their_order_and_bits(void **state)
 {
     (void)state;
@@ -95,6 +126,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(padding_never_replaces_a_key),
         cmocka_unit_test(a_negative_nan_is_last_at_every_length),
+        cmocka_unit_test(falling_keys_before_a_negative_nan_are_not_in_order),
+        cmocka_unit_test(ties_in_the_top_k_do_not_change_with_k),
         cmocka_unit_test(zeros_and_nans_keep_their_order_and_bits),
         cmocka_unit_test(narrow_keys_keep_their_sign),
         cmocka_unit_test(argsort_is_stable_in_both_directions),

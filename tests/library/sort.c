@@ -28,6 +28,19 @@ static void every_distribution_and_twist(void **state)
             }
 }
 
+static void runs_and_strays(void **state)
+{
+    (void)state;
+    for (shoal_type type = SHOAL_U32; type <= SHOAL_F64; type++)
+        for (unsigned round = 0; round < 16 * TWIST_COUNT; round++) {
+            trial test = random_trial(type, 256 + random_size(round % 3 ? 1000 : 8000));
+            test.arranged = round % 2 ? IN_RUNS : WITH_STRAYS;
+            test.threads = 1;
+            test.limits = round % 4 < 2 ? &low_limits : NULL;
+            check_sort(test);
+        }
+}
+
 static void both_sides_of_each_threshold(void **state)
 {
     (void)state;
@@ -88,6 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_size_at_each_placement),
         cmocka_unit_test(every_distribution_and_twist),
+        cmocka_unit_test(runs_and_strays),
         cmocka_unit_test(both_sides_of_each_threshold),
         cmocka_unit_test(nested_distributions_on_every_thread_count),
         cmocka_unit_test(depth_limits_hand_over_to_the_fallbacks),

@@ -107,7 +107,7 @@ static void default_threads_notice_a_changed_mask(void)
     assert_int_equal(shoal_default_threads(), 1);
 }
 
-static const char *best_isa(void)
+static const char *best_up_to_avx2(void)
 {
 #if defined(__x86_64__)
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? "avx2" : "scalar";
@@ -116,6 +116,16 @@ static const char *best_isa(void)
 #else
     return "scalar";
 #endif
+}
+
+static const char *best_isa(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        return "avx512";
+#endif
+    return best_up_to_avx2();
 }
 
 static void check_isa(void)
@@ -129,10 +139,14 @@ static void isa_is_the_best_under_the_ceiling(void **state)
     (void)state;
     const char *best = best_isa();
     const isa_case cases[] = {
-        {NULL, best, false},         {"", best, false},
-        {"scalar", "scalar", false}, {"neon", strcmp(best, "neon") == 0 ? "neon" : "scalar", false},
-        {"avx2", best, false},       {"avx512", best, false},
-        {"avx", best, true},         {"scalar2", best, true},
+        {NULL, best, false},
+        {"", best, false},
+        {"scalar", "scalar", false},
+        {"neon", strcmp(best, "neon") == 0 ? "neon" : "scalar", false},
+        {"avx2", best_up_to_avx2(), false},
+        {"avx512", best, false},
+        {"avx", best, true},
+        {"scalar2", best, true},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         ceiling = cases[i];

@@ -52,14 +52,33 @@ trial random_trial(shoal_type type, size_t n)
     return test;
 }
 
+static void arrange(const trial *test, char *keys)
+{
+    const uint32_t opposite = test->flags ^ (SHOAL_DESCENDING | SHOAL_NAN_FIRST);
+    const size_t size = shoal_type_size(test->type);
+    uint64_t random = test->seed;
+    size_t runs = test->arranged == IN_RUNS ? 2 + random_below(&random, 8) : 1;
+    for (size_t first = 0, length; first < test->n; first += length, runs--) {
+        length = runs == 1 ? test->n - first : random_below(&random, (test->n - first) / 2 + 2);
+        bool falls = test->arranged == IN_RUNS ? random_below(&random, 2)
+                                               : test->arranged == IN_OPPOSITE_ORDER;
+        assert_true(workload_reference_sort(keys + first * size, length, test->type,
+                                            falls ? opposite : test->flags));
+    }
+    if (test->arranged == WITH_STRAYS && test->n > 0)
+        for (size_t swaps = 1 + (test->n >> (5 + random_below(&random, 6))); swaps > 0; swaps--) {
+            size_t one = random_below(&random, test->n);
+            swap_keys(keys, one, random_below(&random, test->n), size);
+        }
+}
+
 void *trial_input(const trial *test)
 {
     void *keys = malloc(test->n * shoal_type_size(test->type) + 1);
     assert_non_null(keys);
     make_input(keys, test->n, test->type, test->distribution, test->awkwardness, test->seed);
-    uint32_t opposite = test->arranged == IN_ORDER ? 0 : SHOAL_DESCENDING | SHOAL_NAN_FIRST;
     if (test->arranged != AS_MADE)
-        assert_true(workload_reference_sort(keys, test->n, test->type, test->flags ^ opposite));
+        arrange(test, keys);
     return keys;
 }
 
@@ -112,7 +131,7 @@ void check_sort(trial test)
     free(expected);
 }
 
-void check_argsort(trial test)
+void check_argsort_first(trial test, size_t k)
 {
     shoal_sort_job job = trial_job(&test);
     const shoal_options *options = SHOAL_OPTIONS(.flags = test.flags, .threads = test.threads);
@@ -124,24 +143,32 @@ void check_argsort(trial test)
     for (size_t i = 0; i < test.n; i++)
         store_key(expected, i, index_bytes, expected[i]);
     guarded keys = guarded_create(input, test.n * job.key_bytes, test.where);
-    guarded indices = guarded_create(NULL, test.n * index_bytes, test.where);
+    guarded indices = guarded_create(NULL, k * index_bytes, test.where);
 
     if (test.limits) {
-        guarded scratch =
-            trial_scratch(shoal_argsort_need, (shoal_shape){test.n, index_bytes, 0}, &job);
-        shoal_cpu_argsort(keys.data, test.n, indices.data, index_bytes, &job, as_arena(scratch));
+        guarded scratch = trial_scratch(k == test.n ? shoal_argsort_need : shoal_argsort_first_need,
+                                        (shoal_shape){test.n, index_bytes, k}, &job);
+        shoal_cpu_argsort_first(keys.data, test.n, k, indices.data, index_bytes, &job,
+                                as_arena(scratch));
         guarded_destroy(scratch);
     } else {
-        assert_int_equal(
-            shoal_argsort(keys.data, test.n, test.type, indices.data, index_type, options),
-            SHOAL_OK);
+        assert_int_equal(k == test.n ? shoal_argsort(keys.data, test.n, test.type, indices.data,
+                                                     index_type, options)
+                                     : shoal_argsort_first(keys.data, test.n, test.type, k,
+                                                           indices.data, index_type, options),
+                         SHOAL_OK);
     }
-    expect_same(&test, "the argsort", indices.data, expected, test.n, index_bytes);
+    expect_same(&test, "the argsort", indices.data, expected, k, index_bytes);
     expect_same(&test, "argsort's input", keys.data, input, test.n, job.key_bytes);
     guarded_destroy(indices);
     guarded_destroy(keys);
     free(expected);
     free(input);
+}
+
+void check_argsort(trial test)
+{
+    check_argsort_first(test, test.n);
 }
 
 bool isa_is_missing(void)

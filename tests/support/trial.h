@@ -9,7 +9,14 @@
 #include "support/testing.h"
 
 /* What is done to the input last, under the trial's own flags. */
-typedef enum arrangement { AS_MADE, IN_ORDER, IN_OPPOSITE_ORDER, ARRANGEMENT_COUNT } arrangement;
+typedef enum arrangement {
+    AS_MADE,
+    IN_ORDER,
+    IN_OPPOSITE_ORDER,
+    IN_RUNS, /* a few, of any lengths and either direction */
+    WITH_STRAYS,
+    ARRANGEMENT_COUNT
+} arrangement;
 
 typedef struct trial {
     uint64_t seed;
@@ -54,6 +61,7 @@ void expect_same(const trial *test, const char *what, const void *actual, const 
 
 void check_sort(trial test);
 void check_argsort(trial test);
+void check_argsort_first(trial test, size_t k);
 
 /* CTest's code for a skipped test, after saying so, if SHOAL_ISA names a set that this CPU lacks.
  */
