@@ -24,11 +24,22 @@ shoal_status shoal_search(const void *sorted, size_t n, shoal_type type, const v
     return SHOAL_OK;
 }
 
-static shoal_status check_run(const shoal_call *call, shoal_sorted_run run, const char *keys_name,
-                              const char *values_name, shoal_array keys, shoal_array values)
+ALWAYS_INLINE shoal_status check_input(const shoal_call *call, shoal_array input, shoal_array keys,
+                                       shoal_array values)
 {
-    return CHECK_ARRAYS(call, keys, values, {keys_name, run.keys, run.n, keys.item_bytes, READ},
-                        {values_name, run.values, run.n, values.item_bytes, READ});
+    RETURN_IF_FAILED(check_arrays(call, &input, 1));
+    RETURN_IF_FAILED(check_apart(call, input, keys));
+    return check_apart(call, input, values);
+}
+
+ALWAYS_INLINE shoal_status check_run(const shoal_call *call, shoal_sorted_run run,
+                                     const char *keys_name, const char *values_name,
+                                     shoal_array keys, shoal_array values)
+{
+    shoal_array run_keys = {keys_name, run.keys, run.n, keys.item_bytes, READ};
+    shoal_array run_values = {values_name, run.values, run.n, values.item_bytes, READ};
+    RETURN_IF_FAILED(check_input(call, run_keys, keys, values));
+    return values.item_bytes > 0 ? check_input(call, run_values, keys, values) : SHOAL_OK;
 }
 
 /* Naming a run takes longer than checking it, so that waits until one has failed. */

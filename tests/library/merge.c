@@ -16,7 +16,7 @@ typedef struct problem {
     size_t key_bytes, value_bytes;
     char *keys, *values;
     shoal_sorted_run *runs;
-    size_t run_count;
+    size_t run_count, keys_in_runs;
 } problem;
 
 static void *allocate(size_t bytes)
@@ -26,33 +26,44 @@ static void *allocate(size_t bytes)
     return memory;
 }
 
-/* Runs are even, or ragged, or mostly empty. Values start with their position, if they have room.
- */
-static problem create_problem(trial test, size_t run_count, size_t value_bytes, bool in_order)
+/* With room for runs, but none yet. A value starts with its position, as far as it has room. */
+static problem create_problem(trial test, size_t most_runs, size_t value_bytes)
 {
-    problem made = {test, shoal_type_size(test.type), value_bytes, .run_count = run_count};
+    problem made = {
+        .test = test, .key_bytes = shoal_type_size(test.type), .value_bytes = value_bytes};
     made.keys = trial_input(&test);
     made.values = allocate(test.n * value_bytes);
-    made.runs = allocate(run_count * sizeof *made.runs);
+    made.runs = allocate(most_runs * sizeof *made.runs);
     for (size_t i = 0; i < test.n * value_bytes; i++)
         made.values[i] = (char)(i % value_bytes < 4 ? i / value_bytes >> 8 * (i % value_bytes) : i);
-    size_t spread = (size_t)1 << random_size(4);
-    size_t start = 0;
-    for (size_t i = 0; i < run_count; i++) {
-        size_t left = test.n - start;
-        size_t n = left / (run_count - i);
-        if (spread > 1 && i + 1 < run_count)
-            n = min_size(left, random_size(spread * n + 2) >> random_size(2 * spread));
-        char *keys = made.keys + start * made.key_bytes;
-        /* Disorder is total, or a single key in a sorted run. */
-        if (in_order || spread > 2)
-            assert_true(workload_reference_sort(keys, n, test.type, test.flags));
-        if (!in_order && n > 0)
-            swap_keys(keys, random_size(n), random_size(n), made.key_bytes);
-        made.runs[i] = (shoal_sorted_run){keys, made.values + start * value_bytes, n};
-        start += n;
-    }
     return made;
+}
+
+/* Makes a run of the next `n` keys, and returns them. */
+static char *add_run(problem *made, size_t n, bool sort)
+{
+    char *keys = made->keys + made->keys_in_runs * made->key_bytes;
+    const char *values = made->values + made->keys_in_runs * made->value_bytes;
+    if (sort)
+        assert_true(workload_reference_sort(keys, n, made->test.type, made->test.flags));
+    made->runs[made->run_count++] = (shoal_sorted_run){keys, values, n};
+    made->keys_in_runs += n;
+    return keys;
+}
+
+/* Runs are even, ragged or mostly empty. Disorder is total, or one swap in each sorted run. */
+static void add_random_runs(problem *made, size_t count, bool in_order)
+{
+    size_t spread = (size_t)1 << random_size(4);
+    for (; count > 0; count--) {
+        size_t left = made->test.n - made->keys_in_runs;
+        size_t n = left / count;
+        if (spread > 1 && count > 1)
+            n = min_size(left, random_size(spread * n + 2) >> random_size(2 * spread));
+        char *keys = add_run(made, n, in_order || spread > 2);
+        if (!in_order && n > 0)
+            swap_keys(keys, random_size(n), random_size(n), made->key_bytes);
+    }
 }
 
 static void destroy_problem(problem made)
@@ -118,13 +129,11 @@ static void expect_in_order(const problem *given, const char *what, const void *
     free(expected);
 }
 
-static void check_merge(trial test, size_t run_count, bool in_order)
+/* Destroys the problem. */
+static void check_problem(problem given, bool in_order)
 {
-    static const size_t value_sizes[] = {0, 0, 0, 0, 1, 2, 3, 4, 8, 12, 16, 17, 40};
-    size_t value_bytes = value_sizes[random_size(COUNT_OF(value_sizes))];
-    if (!in_order && value_bytes > 0)
-        value_bytes = max_size(value_bytes, sizeof(uint32_t));
-    problem given = create_problem(test, run_count, value_bytes, in_order);
+    const trial test = given.test;
+    const size_t value_bytes = given.value_bytes;
     guarded keys = guarded_create(NULL, test.n * given.key_bytes, test.where);
     guarded values = guarded_create(NULL, test.n * value_bytes, test.where);
     merge_guarded(&given, keys.data, value_bytes > 0 ? values.data : NULL);
@@ -145,6 +154,17 @@ static void check_merge(trial test, size_t run_count, bool in_order)
     guarded_destroy(values);
     guarded_destroy(keys);
     destroy_problem(given);
+}
+
+static void check_merge(trial test, size_t run_count, bool in_order)
+{
+    static const size_t value_sizes[] = {0, 0, 0, 0, 1, 2, 3, 4, 8, 12, 16, 17, 40};
+    size_t value_bytes = value_sizes[random_size(COUNT_OF(value_sizes))];
+    if (!in_order && value_bytes > 0)
+        value_bytes = max_size(value_bytes, sizeof(uint32_t));
+    problem given = create_problem(test, run_count, value_bytes);
+    add_random_runs(&given, run_count, in_order);
+    check_problem(given, in_order);
 }
 
 static void every_small_size(void **state)
@@ -168,9 +188,25 @@ static void two_runs_of_several_blocks(void **state)
         }
 }
 
+static void a_short_run_among_a_long_one(void **state)
+{
+    (void)state;
+    FOR_EACH_TYPE (type)
+        for (size_t ratio = 4; ratio <= 1024; ratio *= 2) {
+            trial test = random_trial(type, 9000);
+            test.distribution = random_size(2) ? WORKLOAD_UNIFORM : test.distribution;
+            size_t scarce = test.n / ratio;
+            problem given = create_problem(test, 2, random_size(2) * 3);
+            size_t first_n = random_size(2) ? scarce : test.n - scarce;
+            add_run(&given, first_n, true);
+            add_run(&given, test.n - first_n, true);
+            check_problem(given, true);
+        }
+}
+
 static void check_with_low_limits(bool in_order)
 {
-    static const size_t run_counts[] = {1, 2, 2, 2, 3, 4, 5, 9, 16, 17, 33, 64, 65, 90, 3000};
+    static const size_t run_counts[] = {1, 2, 2, 3, 4, 5, 7, 8, 9, 33, 90, 3000};
     FOR_EACH_TYPE (type)
         for (size_t i = 0; i < 2 * COUNT_OF(run_counts); i++) {
             trial test = random_trial(type, random_size(12000));
@@ -244,6 +280,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_size),
         cmocka_unit_test(two_runs_of_several_blocks),
+        cmocka_unit_test(a_short_run_among_a_long_one),
         cmocka_unit_test(any_number_of_runs_on_threads),
         cmocka_unit_test(keys_out_of_order_are_not_lost),
         cmocka_unit_test(large_arrays),

@@ -1,12 +1,12 @@
 /* Merging runs that fit in cache together: a few by passes of merges of two, and many by a sort,
  * whose cost doesn't grow with their number. Large values move once; their addresses stand in. */
-#include "sort/merge/constants.h"
+#include "sort/constants.h"
 #include "sort/merge/runs.h"
 #include "sort/sort.h"
 
 enum {
-    MOST_PAIRED_ALONE = 16, /* runs; a sort of bare keys costs about this many's passes */
-    MOST_PAIRED_WITH_VALUES = 64,
+    MOST_PAIRED_ALONE = 4, /* runs; the passes for more cost more than a sort */
+    MOST_PAIRED_WITH_VALUES = 8,
     LARGEST_CARRIED_VALUE = 16
 };
 
@@ -90,6 +90,8 @@ static void merge_by_sorting(shoal_sorted_run *runs, size_t count, size_t n, mer
 {
     const merge_job keys_only = {job->sort, 0};
     char *keys = job->value_bytes > 0 ? arena_take(&scratch, n * job->sort.key_bytes) : out.keys;
+    if (!keys)
+        __builtin_unreachable(); /* the need allows for them */
     merge_output joined = {keys, NULL};
     for (size_t i = 0; i < count; i++)
         joined = append_run(&keys_only, joined, runs[i]);

@@ -1,15 +1,18 @@
 /* Binary searches in lockstep: a batch takes each step together and with no branch, so that its
  * cache misses overlap. Wanted keys that are in order bound each other's searches. */
+#include <string.h>
+
 #include "pool/pool.h"
-#include "sort/merge/constants.h"
+#include "sort/constants.h"
 #include "sort/merge/merge.h"
 
 enum {
     BATCH = 32,
-    GROUP = BATCH * BATCH, /* one batch of searches bounds all the batches of a group */
-    FEWEST_IN_LOCKSTEP = 3,
+    GROUP = BATCH * BATCH,  /* one batch of searches bounds all the batches of a group */
+    LANES = 8,              /* searches that fit in registers together */
+    CACHED_BYTES = 1 << 18, /* sorted keys that are not worth prefetching */
     SKEW = 128,
-    SORTED_KEYS_PER_SEARCH = 2 /* what a search costs at least, for choosing threads */
+    SEARCH_COST = 2 /* at least, in keys sorted; for choosing threads */
 };
 
 typedef struct search {
@@ -31,57 +34,97 @@ typedef struct batch {
     size_t first, length;
 } batch;
 
-/* A little less than half. With exact halves, the first probes of an array whose length is near a
- * power of two would all fall into the same few sets of the cache. */
-static inline size_t lower_part(size_t length)
+/* How far a probe advances a search: a little less than half the way. With exact halves, the first
+ * probes of an array whose length is near a power of two would share a few sets of the cache. */
+static inline size_t step_within(size_t length)
 {
-    return length / 2 - length / SKEW;
+    return length / 2 - length / SKEW + (length == 1);
 }
 
-ALWAYS_INLINE bool precedes(uint64_t rank, uint64_t wanted, bool after_equal)
+/* What is the same for every search of a call; all but `keys` and `order` are constants. */
+typedef struct haystack {
+    const char *keys;
+    bool after_equal;
+    size_t size;
+    shoal_order order;
+} haystack;
+
+ALWAYS_INLINE size_t advance(haystack in, size_t at, size_t step, uint64_t wanted)
 {
-    return after_equal ? rank <= wanted : rank < wanted;
+    uint64_t rank = load_rank(in.keys + (step - 1) * in.size, at, in.size, in.order);
+    return at + choose(goes_before(rank, wanted, in.after_equal), step, 0);
 }
 
-/* With too few searches to overlap, each fetches both keys that it may probe next. */
-ALWAYS_INLINE void search_on_side(const char *sorted, batch task, bool is_few, bool after_equal,
-                                  size_t size, shoal_order order)
+ALWAYS_INLINE void prefetch_probe(haystack in, size_t at, size_t length)
 {
-    for (size_t i = 0; i < task.count; i++)
-        task.positions[i] = task.first;
-    for (size_t length = task.length; length > 0;) {
-        size_t step = length > 1 ? lower_part(length) : 1;
-        const char *probes = sorted + (step - 1) * size;
-        length -= step;
-        size_t next_probe = (lower_part(length) - 1) * size;
+    prefetch_past(in.keys, (at + step_within(length) - 1) * in.size);
+}
+
+/* Takes the steps that may miss the cache, and returns the length that is left. */
+ALWAYS_INLINE size_t search_far(haystack in, batch task)
+{
+    while (task.length * in.size > CACHE_LINE) {
+        size_t step = step_within(task.length);
+        task.length -= step;
         for (size_t i = 0; i < task.count; i++) {
-            size_t at = task.positions[i];
-            if (is_few) {
-                prefetch_past(sorted, at * size + next_probe);
-                prefetch_past(sorted, (at + step) * size + next_probe);
-            }
-            bool is_past = precedes(load_rank(probes, at, size, order), task.ranks[i], after_equal);
-            at += choose(is_past, step, 0);
-            if (!is_few)
-                prefetch_past(sorted, at * size + next_probe);
-            task.positions[i] = at;
+            task.positions[i] = advance(in, task.positions[i], step, task.ranks[i]);
+            prefetch_probe(in, task.positions[i], task.length);
         }
     }
+    return task.length;
+}
+
+ALWAYS_INLINE void search_in_lanes(haystack in, const uint64_t *ranks, size_t *positions,
+                                   size_t length)
+{
+    size_t at[LANES];
+    memcpy(at, positions, sizeof at);
+    while (length > 0) {
+        size_t step = step_within(length);
+        length -= step;
+        for (size_t i = 0; i < LANES; i++)
+            at[i] = advance(in, at[i], step, ranks[i]);
+    }
+    memcpy(positions, at, sizeof at);
+}
+
+/* With no other search to overlap with, it fetches both keys that it may probe next. */
+ALWAYS_INLINE size_t search_alone(haystack in, uint64_t rank, size_t at, size_t length)
+{
+    while (length > 0) {
+        size_t step = step_within(length);
+        length -= step;
+        prefetch_probe(in, at, length);
+        prefetch_probe(in, at + step, length);
+        at = advance(in, at, step, rank);
+    }
+    return at;
+}
+
+ALWAYS_INLINE void search_haystack(haystack in, size_t n, batch task)
+{
+    if (task.count > 1 && n * in.size > CACHED_BYTES)
+        task.length = search_far(in, task);
+    size_t i = 0;
+    for (; i + LANES <= task.count; i += LANES)
+        search_in_lanes(in, task.ranks + i, task.positions + i, task.length);
+    for (; i < task.count; i++)
+        task.positions[i] = search_alone(in, task.ranks[i], task.positions[i], task.length);
 }
 
 ALWAYS_INLINE void search_kind(const search *all, batch task, size_t size, shoal_order order)
 {
-    if (task.count < FEWEST_IN_LOCKSTEP)
-        search_on_side(all->sorted, task, true, all->after_equal, size, order);
-    else if (all->after_equal)
-        search_on_side(all->sorted, task, false, true, size, order);
+    if (all->after_equal)
+        search_haystack((haystack){all->sorted, true, size, order}, all->n, task);
     else
-        search_on_side(all->sorted, task, false, false, size, order);
+        search_haystack((haystack){all->sorted, false, size, order}, all->n, task);
 }
 
-static void search_batch(const search *all, batch task)
+static void search_batch(const search *all, const batch *task)
 {
-    WITH_KEY_KIND(all->job->key_bytes, all->job->order, search_kind, all, task);
+    for (size_t i = 0; i < task->count; i++)
+        task->positions[i] = task->first;
+    WITH_KEY_KIND(all->job->key_bytes, all->job->order, search_kind, all, *task);
 }
 
 /* Returns whether the keys are in order. */
@@ -111,7 +154,7 @@ static void bound_batches(const search *all, const uint64_t *ranks, size_t count
     size_t batches = divide_up(count, BATCH);
     for (size_t i = 0; i <= batches; i++)
         edges[i] = ranks[min_size(i * BATCH, count - 1)];
-    search_batch(all, (batch){edges, bounds, batches + 1, 0, all->n});
+    search_batch(all, &(batch){edges, bounds, batches + 1, 0, all->n});
     /* They fall only if the sorted keys aren't. */
     for (size_t i = 0; i < batches; i++)
         bounds[i + 1] = max_size(bounds[i], bounds[i + 1]);
@@ -137,7 +180,7 @@ static void search_group(void *context, size_t group, unsigned worker)
             task.first = bounds[done / BATCH];
             task.length = bounds[done / BATCH + 1] - task.first;
         }
-        search_batch(all, task);
+        search_batch(all, &task);
         if (all->index_bytes == sizeof(uint32_t))
             write_positions(all->indices, group * GROUP + done, task, sizeof(uint32_t));
         else
@@ -149,6 +192,9 @@ void shoal_cpu_search(const void *sorted, size_t n, const void *wanted, size_t c
                       shoal_side side, void *indices, size_t index_bytes, const shoal_sort_job *job)
 {
     search all = {sorted, n, wanted, count, side == SHOAL_AFTER_EQUAL, indices, index_bytes, job};
-    shoal_parallel_for(shoal_job_threads(job, count * SORTED_KEYS_PER_SEARCH),
-                       divide_up(count, GROUP), search_group, &all);
+    if (count > GROUP)
+        shoal_parallel_for(shoal_job_threads(job, count * SEARCH_COST), divide_up(count, GROUP),
+                           search_group, &all);
+    else if (count > 0)
+        search_group(&all, 0, 0);
 }

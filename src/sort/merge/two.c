@@ -1,21 +1,29 @@
 /* Merging two runs. Where they interleave, a block of output is cut into streams that advance
- * together with no branch, which hides the wait from each comparison to the next load. Where they
- * don't, whole stretches are copied. */
-#include "sort/merge/constants.h"
+ * together with no branch, which hides the wait from each comparison to the next load. Where one is
+ * scarce, its keys are inserted into a copy of the other. Where they don't interleave, whole
+ * stretches are copied. */
+#include "sort/constants.h"
 #include "sort/merge/runs.h"
 
 enum {
     STREAMS = 4,
     BLOCK_KEYS = 2000, /* no power of two, so that the streams use different sets of the cache */
     FEWEST_IN_STREAMS = 48,
-    LONG_STRETCH = 32 /* from here on, finding and copying a stretch beats merging it */
+    SCAN_KEYS = 16,
+    SCARCE_SHARE = 12, /* a run that gives a block less than one key in this many is scarce */
+    LONG_STRETCH = 32  /* from here on, finding and copying a stretch beats merging it */
 };
+
+typedef struct progress {
+    size_t written, from_second;
+} progress;
 
 /* What is left to do. */
 typedef struct merger {
     shoal_sorted_run first, second;
     merge_output out;
     const merge_job *job;
+    progress last_block;
 } merger;
 
 typedef struct block {
@@ -23,10 +31,6 @@ typedef struct block {
     void *out;
     uint8_t *is_from_second; /* for each key written, so that its value can follow */
 } block;
-
-typedef struct progress {
-    size_t written, from_second;
-} progress;
 
 /* Writes key `at`, when `from_second` of those before it came from the second run. */
 ALWAYS_INLINE size_t write_key(block keys, size_t at, size_t from_second, size_t size,
@@ -85,14 +89,50 @@ ALWAYS_INLINE bool merge_in_streams(block keys, size_t each, progress *done, siz
     return met;
 }
 
-ALWAYS_INLINE progress merge_keys(block keys, size_t first_n, size_t second_n, size_t size,
-                                  shoal_order order)
+/* Copies the common run's keys SCAN_KEYS at a time, and overwrites those that went too far. */
+ALWAYS_INLINE progress insert_scarce_keys(block keys, size_t first_n, size_t second_n,
+                                          bool first_is_common, size_t size, shoal_order order)
 {
+    const char *common = first_is_common ? keys.first : keys.second;
+    const char *scarce = first_is_common ? keys.second : keys.first;
+    const size_t common_n = first_is_common ? first_n : second_n;
+    const size_t scarce_n = first_is_common ? second_n : first_n;
+    size_t copied = 0;
+    size_t inserted = 0;
+    while (copied + inserted + SCAN_KEYS <= BLOCK_KEYS && copied + SCAN_KEYS <= common_n &&
+           inserted < scarce_n) {
+        const uint64_t key = load_key(scarce, inserted, size);
+        const uint64_t limit = shoal_rank(order, key);
+        memcpy((char *)keys.out + (copied + inserted) * size, common + copied * size,
+               SCAN_KEYS * size);
+        memset(keys.is_from_second + copied + inserted, !first_is_common, SCAN_KEYS);
+        if (goes_before(load_rank(common, copied + SCAN_KEYS - 1, size, order), limit,
+                        first_is_common)) {
+            copied += SCAN_KEYS;
+            continue;
+        }
+        UNROLLED
+        for (size_t step = SCAN_KEYS / 2; step > 0; step /= 2) {
+            uint64_t rank = load_rank(common, copied + step - 1, size, order);
+            copied += choose(goes_before(rank, limit, first_is_common), step, 0);
+        }
+        store_key(keys.out, copied + inserted, size, key);
+        keys.is_from_second[copied + inserted++] = first_is_common;
+    }
+    return (progress){copied + inserted, first_is_common ? inserted : copied};
+}
+
+/* Writes one key at least, and BLOCK_KEYS at most. */
+ALWAYS_INLINE progress merge_keys(block keys, size_t first_n, size_t second_n, progress last,
+                                  size_t size, shoal_order order)
+{
+    if (last.from_second < last.written / SCARCE_SHARE && first_n >= SCAN_KEYS)
+        return insert_scarce_keys(keys, first_n, second_n, true, size, order);
+    if (last.written - last.from_second < last.written / SCARCE_SHARE && second_n >= SCAN_KEYS)
+        return insert_scarce_keys(keys, first_n, second_n, false, size, order);
     progress done;
     size_t safe = min_size(min_size(first_n, second_n), BLOCK_KEYS);
-    if (safe == BLOCK_KEYS ? merge_in_streams(keys, BLOCK_KEYS / STREAMS, &done, size, order)
-                           : safe >= FEWEST_IN_STREAMS &&
-                                 merge_in_streams(keys, safe / STREAMS, &done, size, order))
+    if (safe >= FEWEST_IN_STREAMS && merge_in_streams(keys, safe / STREAMS, &done, size, order))
         return done;
     done = (progress){0, 0};
     for (; done.written < BLOCK_KEYS && done.written - done.from_second < first_n &&
@@ -145,7 +185,8 @@ static void merge_block(merger *state)
     block keys = {state->first.keys, state->second.keys, state->out.keys, is_from_second};
     shoal_order order = order_of_block(state);
     progress done = WITH_KEY_KIND(job->sort.key_bytes, order, merge_keys, keys, state->first.n,
-                                  state->second.n);
+                                  state->second.n, state->last_block);
+    state->last_block = done;
     if (job->value_bytes > 0)
         WITH_ITEM_SIZE(job->value_bytes, move_values, state, is_from_second, done.written);
     state->first = slice_run(job, state->first, done.written - done.from_second, state->first.n);
@@ -159,9 +200,10 @@ ALWAYS_INLINE size_t gallop(shoal_sorted_run run, uint64_t limit, bool inclusive
 {
     size_t low = 0;
     size_t step = LONG_STRETCH;
-    for (; step <= run.n - low; low += step, step = max_size(step, low / 2)) {
+    /* The steps grow slowly, since even ones draw in the keys that are about to be copied. */
+    for (; step <= run.n - low; low += step, step = max_size(step, low / LONG_STRETCH)) {
         uint64_t rank = load_rank(run.keys, low + step - 1, size, order);
-        if (inclusive ? rank > limit : rank >= limit)
+        if (!goes_before(rank, limit, inclusive))
             break;
     }
     return low + keys_before((const char *)run.keys + low * size, min_size(step - 1, run.n - low),
@@ -203,7 +245,7 @@ static void copy_stretches(merger *state)
 void shoal_merge_two(shoal_sorted_run first, shoal_sorted_run second, merge_output out,
                      const merge_job *job)
 {
-    merger state = {first, second, out, job};
+    merger state = {first, second, out, job, {0, 0}};
     while (state.first.n > 0 && state.second.n > 0) {
         if (starts_with_stretch(job, state.first, state.second) ||
             starts_with_stretch(job, state.second, state.first))

@@ -1,6 +1,7 @@
-/* Turning a key's kind or a value's size into constants, for inline functions to be built on. */
-#ifndef SHOAL_SORT_MERGE_CONSTANTS_H
-#define SHOAL_SORT_MERGE_CONSTANTS_H
+/* For scalar inner loops: a key's kind or an item's size as constants, and choices without
+ * branches. */
+#ifndef SHOAL_SORT_CONSTANTS_H
+#define SHOAL_SORT_CONSTANTS_H
 
 #include "sort/keys.h"
 
@@ -35,6 +36,11 @@ ALWAYS_INLINE shoal_order order_of_kind(shoal_order order, size_t size, bool is_
      : (size) == 2  ? function(__VA_ARGS__, 2)                                                     \
      : (size) == 1  ? function(__VA_ARGS__, 1)                                                     \
                     : function(__VA_ARGS__, size))
+
+ALWAYS_INLINE bool goes_before(uint64_t rank, uint64_t other, bool wins_ties)
+{
+    return wins_ties ? rank <= other : rank < other;
+}
 
 /* Arithmetic, because compilers turn the conditional operator into a branch when they see fit. */
 ALWAYS_INLINE uint64_t choose(bool condition, uint64_t if_true, uint64_t if_false)
