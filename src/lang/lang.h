@@ -45,6 +45,11 @@ typedef struct shoal_source {
 #define SHOAL_USES_DYNAMIC_MEMORY 0x20U /* extern __shared__ */
 #define SHOAL_USES_F64 0x40U            /* the type double, by name */
 
+/* For OpenCL, names get this ending and perhaps some letters, which messages should be without. A
+ * pointer parameter becomes a buffer and a 64-bit offset in bytes, and a kernel that uses dynamic
+ * block memory takes it as a last parameter. */
+#define SHOAL_RENAMED "_shoal_"
+
 typedef struct shoal_kernel_facts {
     shoal_kernel_info info; /* a scalar parameter always has a type */
     const char *symbol;     /* its name in the text */

@@ -1,0 +1,180 @@
+/* What each function reaches. Facts belong to names, so overloads and C++ members share theirs. */
+#include "lang/syntax.h"
+
+typedef struct reach {
+    uint32_t uses;
+    uint64_t hoisted;
+} reach;
+
+static bool is_local(const lang_symbol *symbol)
+{
+    return symbol && symbol->item->kind == ITEM_FUNCTION && symbol->role != ROLE_FUNCTION &&
+           symbol->role != ROLE_TAG;
+}
+
+/* The token may name something at file scope, or a member function. */
+static bool refers_outward(const lang_program *program, size_t at)
+{
+    return !is_local(program->notes[at].symbol) &&
+           (!is_member_at(program, at) || id_at(program, at + 1) == '(');
+}
+
+static void number_block_variables(lang_program *program)
+{
+    for (size_t at = 1; at < program->count; at++) {
+        lang_symbol *symbol = declared_at(program, at);
+        if (!symbol || symbol->storage != STORED_IN_BLOCK || is_kernel(symbol->item))
+            continue;
+        if (program->hoisted_count == MOST_HOISTED)
+            REFUSE_AT(program, at,
+                      "at most %d __shared__ variables may be declared outside kernels; declare "
+                      "this one in a kernel, and pass a pointer",
+                      MOST_HOISTED);
+        symbol->hoisted_bit = (uint64_t)1 << program->hoisted_count;
+        program->hoisted[program->hoisted_count++] = symbol;
+    }
+}
+
+static reach reach_of(const lang_program *program, const lang_item *item)
+{
+    reach found = {0};
+    spend(program->context, item->range.end - item->range.start);
+    for (size_t at = item->range.start; at < item->range.end; at++) {
+        const lang_symbol *symbol = program->notes[at].symbol;
+        if (symbol && symbol->storage != STORED_PLAINLY) {
+            found.uses |= symbol->storage == STORED_IN_BLOCK ? SHOAL_USES_BLOCK_MEMORY
+                                                             : SHOAL_USES_DYNAMIC_MEMORY;
+            found.hoisted |= symbol->hoisted_bit;
+        }
+        if (refers_outward(program, at)) {
+            found.uses |= word_at(program, at)->uses;
+            found.hoisted |= word_at(program, at)->hoisted;
+        }
+    }
+    return found;
+}
+
+/* True if that is news. */
+static bool add_reach(lang_word *name, reach more)
+{
+    bool grows = (more.uses & ~name->uses) || (more.hoisted & ~name->hoisted);
+    name->uses |= more.uses;
+    name->hoisted |= more.hoisted;
+    return grows;
+}
+
+static bool spread_reach(const lang_program *program, const lang_item *item)
+{
+    reach found = reach_of(program, item);
+    if (item->name)
+        return item->kind == ITEM_FUNCTION && add_reach(word_at(program, item->name), found);
+
+    /* An operator or a class has no one name that calls it, so every kernel is taken to. */
+    bool is_anonymous = item->parameters || !program->notes[item->head].declaration;
+    bool grows = is_anonymous && add_reach(program->context->nothing, (reach){found.uses, 0});
+    for (size_t at = item->range.start; !is_anonymous && at < item->range.end; at++) {
+        const lang_symbol *symbol = declared_at(program, at);
+        if (symbol && (symbol->role == ROLE_TAG ||
+                       (symbol->declaration && symbol->declaration->place == IN_FILE)))
+            grows |= add_reach(word_at(program, at), (reach){found.uses, 0});
+    }
+    return grows;
+}
+
+/* Keeps what is marked for a device, and what that needs. The rest is the host's, or ours. */
+static bool keep_if_needed(const lang_program *program, lang_item *item)
+{
+    enum { MARKED = IS_KERNEL | IS_DEVICE | IS_AICORE };
+    spend(program->context, 1);
+    if (item->is_kept ||
+        (item->name && !(item->traits & MARKED) && !word_at(program, item->name)->is_needed))
+        return false;
+    for (size_t at = item->range.start; at < item->range.end; at++)
+        if (!is_local(program->notes[at].symbol))
+            word_at(program, at)->is_needed = true;
+    return item->is_kept = true;
+}
+
+/* Subscripts are passed over: `x[tile[i]]` is not in the tile. */
+static bool mentions_block_memory(const lang_program *program, lang_range value)
+{
+    for (size_t at = value.start; at < value.end;
+         at = id_at(program, at) == '[' ? skip(program, at) : at + 1) {
+        spend(program->context, 1);
+        const lang_symbol *symbol = program->notes[at].symbol;
+        if (symbol && (symbol->storage != STORED_PLAINLY || symbol->points_into_block))
+            return true;
+    }
+    return false;
+}
+
+static void follow_arguments(const lang_program *program, const lang_item *callee, size_t opening)
+{
+    lang_range entry = shoal_lang_first_entry(program, callee->parameters);
+    FOR_EACH_ENTRY (argument, program, opening) {
+        if (!entry.start)
+            return;
+        lang_symbol *parameter = parameter_of(program, entry);
+        if (parameter && parameter->stars && mentions_block_memory(program, argument))
+            parameter->points_into_block = true;
+        entry = shoal_lang_next_entry(program, entry);
+    }
+}
+
+static void follow_block_pointers(const lang_program *program, const lang_item *item)
+{
+    for (size_t at = item->range.start; at < item->range.end; at++) {
+        lang_symbol *symbol = declared_at(program, at);
+        const lang_declaration *cast = program->notes[at].declaration;
+        const lang_item *callee = function_at(program, at);
+        if (symbol && symbol->stars) {
+            symbol->points_into_block |=
+                (symbol->traits & IS_UBUF) || mentions_block_memory(program, symbol->origin);
+        } else if (cast && cast->place == IN_CAST && cast->symbols->stars) {
+            size_t operand = cast->end + 1 + (id_at(program, cast->end + 1) == '&');
+            cast->symbols->points_into_block =
+                mentions_block_memory(program, (lang_range){operand, skip(program, operand)});
+        } else if (callee && at != item->name && id_at(program, at + 1) == '(') {
+            follow_arguments(program, callee, at + 1);
+        }
+    }
+}
+
+static void warn_of_volatile(const lang_program *program)
+{
+    /* Callers mostly come after what they call. */
+    for (const lang_item *item = program->last_item; item; item = item->previous)
+        follow_block_pointers(program, item);
+
+    const lang_token *latest = &program->tokens[0];
+    for (size_t at = 1; at < program->count; at++) {
+        const lang_declaration *declaration = program->notes[at].declaration;
+        const lang_symbol *symbol = declaration ? declaration->symbols : NULL;
+        const lang_token *token = &program->tokens[at];
+        if (!symbol || !(symbol->traits & IS_VOLATILE) ||
+            (symbol->storage == STORED_PLAINLY && !symbol->points_into_block) ||
+            (token->line == latest->line && token->file == latest->file))
+            continue;
+        shoal_lang_warn(program->context, token,
+                        "volatile block memory suggests code that expects a warp to run in "
+                        "lockstep, which no device promises; put __syncthreads() or __syncwarp() "
+                        "between the steps");
+        latest = token;
+    }
+}
+
+void shoal_lang_find_facts(lang_program *program)
+{
+    number_block_variables(program);
+    for (bool grows = true; grows;) {
+        grows = false;
+        for (const lang_item *item = program->first_item; item; item = item->next)
+            grows |= spread_reach(program, item);
+    }
+    for (bool grows = true; grows;) {
+        grows = false;
+        for (lang_item *item = program->last_item; item; item = item->previous)
+            grows |= keep_if_needed(program, item);
+    }
+    warn_of_volatile(program);
+}

@@ -1,0 +1,73 @@
+/* The text for C, C++ and CUDA, which lang.h describes. */
+#include "lang/rewrite.h"
+
+static shoal_target target_of(const lang_writer *out)
+{
+    return out->program->context->source->target;
+}
+
+static size_t write_block_declaration(lang_writer *out, const lang_declaration *declaration)
+{
+    bool is_dynamic = declaration->symbols->storage == STORED_DYNAMICALLY;
+    if (is_dynamic && target_of(out) != SHOAL_TARGET_CUDA)
+        return declaration->end + (declaration->place == IN_FILE);
+    shoal_lang_write(out, is_dynamic ? "extern __shared__" : "__shared__");
+    shoal_lang_write_type(out, declaration, IS_EXTERN | IS_STATIC | IS_SHARED | IS_DEVICE);
+    return declaration->specifiers.end;
+}
+
+static size_t plain_rule(lang_writer *out, size_t at)
+{
+    const lang_note *note = &out->program->notes[at];
+    const lang_symbol *first = note->declaration ? note->declaration->symbols : NULL;
+    if (first && first->storage != STORED_PLAINLY)
+        return write_block_declaration(out, note->declaration);
+    if (note->symbol && note->symbol->storage == STORED_DYNAMICALLY &&
+        target_of(out) != SHOAL_TARGET_CUDA)
+        shoal_lang_write_dynamic(out, note->symbol, "", "shoal_dynamic_block_memory()");
+    else if (word_at(out->program, at)->traits & (IS_DEVICE | IS_AICORE))
+        shoal_lang_write(out, "__device__");
+    else
+        return shoal_lang_common_rule(out, at);
+    return at + 1;
+}
+
+static void write_function(lang_writer *out, const lang_item *item)
+{
+    const lang_program *program = out->program;
+    uint32_t unwanted = IS_KERNEL | IS_DEVICE | IS_AICORE | IS_HOST;
+    const char *prefix = "__device__";
+    if (is_kernel(item)) {
+        unwanted |= IS_STATIC | IS_EXTERN | IS_INLINE | IS_FORCEINLINE;
+        prefix = target_of(out) == SHOAL_TARGET_CUDA ? "extern \"C\" __global__" : "__global__";
+    } else if (target_of(out) == SHOAL_TARGET_C) {
+        /* In C, `inline` without `static` defines nothing that a call could link to. */
+        unwanted |= IS_STATIC | IS_EXTERN | IS_CONSTEXPR;
+        prefix = "static __device__";
+    }
+    if (item->traits & IS_FORCEINLINE)
+        unwanted |= IS_INLINE;
+
+    shoal_lang_write_range(out, (lang_range){item->range.start, item->head});
+    shoal_lang_move_to(out, item->head);
+    shoal_lang_write(out, prefix);
+    size_t at = item->head;
+    while (at < item->parameters) {
+        shoal_lang_move_to(out, at);
+        at = word_at(program, at)->traits & unwanted ? at + 1 : plain_rule(out, at);
+    }
+    shoal_lang_write_range(out, (lang_range){at, item->range.end});
+}
+
+lang_text shoal_lang_write_plain(lang_program *program)
+{
+    lang_writer out = {program, .rule = plain_rule};
+    for (const lang_item *item = program->first_item; item; item = item->next) {
+        if (!item->parameters)
+            shoal_lang_write_range(&out, item->range);
+        else if (item->is_kept)
+            write_function(&out, item);
+    }
+    shoal_lang_write(&out, "\n");
+    return out.text;
+}

@@ -1,0 +1,42 @@
+/* From files to the tokens that a compiler would parse. */
+#ifndef SHOAL_LANG_PREPROCESS_H
+#define SHOAL_LANG_PREPROCESS_H
+
+#include "lang/context.h"
+
+/* lex.c. One more token follows those counted: of KIND_END, and at the start of a line. */
+lang_tokens shoal_lang_lex(lang_context *context, const char *file, const char *text,
+                           size_t length);
+
+/* files.c */
+typedef struct lang_file {
+    const char *path;
+    const char *text;
+    size_t length;
+    uint64_t device, inode; /* its identity; no real file has inode 0 */
+    bool is_built_in;
+} lang_file;
+
+lang_file shoal_lang_main_file(lang_context *context);
+lang_file shoal_lang_common_prelude(void);
+/* `includer` is NULL for a name in angle brackets. */
+lang_file shoal_lang_find_header(lang_context *context, const lang_token *place, const char *name,
+                                 const lang_file *includer);
+
+/* macros.c. `line` is what follows #define, and must last. */
+void shoal_lang_define(lang_context *context, const lang_token *place, const lang_token *line,
+                       size_t count);
+/* Appends to `output`. All that comes of a macro has the position of the macro's name. */
+void shoal_lang_expand(lang_context *context, const lang_token *input, size_t count,
+                       lang_tokens *output);
+/* The tokens as text, with a space wherever there was any. */
+lang_text shoal_lang_spell(lang_context *context, const lang_token *tokens, size_t count);
+
+/* evaluate.c. An integer expression as #if reads it, so a name is 0. False if it is none. */
+bool shoal_lang_evaluate(lang_context *context, const lang_token *tokens, size_t count,
+                         uint64_t *value);
+
+/* preprocess.c. The common prelude and the source, with each pragma as one token. */
+lang_tokens shoal_lang_preprocess(lang_context *context);
+
+#endif
