@@ -35,7 +35,7 @@ void run_trials(void (*check)(trial test))
         for (size_t n = 0; n <= 70; n++)
             check(random_trial(type, n));
         for (unsigned round = 0; round < 4 * TWIST_COUNT; round++) {
-            trial test = random_trial(type, random_size(round % 2 ? 600 : 3000));
+            trial test = random_trial(type, random_size(round % 4 == 2 ? 9000 : 1200));
             test.awkwardness = (twist)(round % TWIST_COUNT);
             test.limits = round % 4 ? &low_limits : NULL;
             check(test);

@@ -128,8 +128,8 @@ static void presorted_input_takes_few_comparisons(void **state)
     const struct {
         workload_distribution distribution;
         double most_each;
-    } cases[] = {{WORKLOAD_SORTED, 1},     {WORKLOAD_ALL_EQUAL, 1},      {WORKLOAD_REVERSED, 1.1},
-                 {WORKLOAD_ORGAN_PIPE, 3}, {WORKLOAD_NEARLY_SORTED, 18}, {WORKLOAD_UNIFORM, 18}};
+    } cases[] = {{WORKLOAD_SORTED, 1},     {WORKLOAD_ALL_EQUAL, 1},     {WORKLOAD_REVERSED, 1.1},
+                 {WORKLOAD_ORGAN_PIPE, 3}, {WORKLOAD_NEARLY_SORTED, 7}, {WORKLOAD_UNIFORM, 18}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         workload_generate(items, N, SHOAL_U32, cases[i].distribution, 1);
         audit seen = {pthread_self(), sizeof *items, 0};

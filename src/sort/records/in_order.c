@@ -27,12 +27,31 @@ ALWAYS_INLINE int number_step(const shoal_column *column, size_t row, shoal_orde
     return (before > rank) - (before < rank);
 }
 
+/* The common case of one number needs no list of ties. */
+ALWAYS_INLINE bool numbers_in_order(shoal_column column, size_t first, size_t count, size_t size)
+{
+    const shoal_order order = shoal_order_of(column.type, column.flags);
+    uint64_t before = load_rank(key_in_row(&column, first - 1), 0, size, order);
+    for (size_t row = first; row < first + count; row++) {
+        prefetch_past(key_in_row(&column, row), GATHER_AHEAD * CACHE_LINE);
+        uint64_t rank = load_rank(key_in_row(&column, row), 0, size, order);
+        if (rank < before)
+            return false;
+        before = rank;
+    }
+    return true;
+}
+
 static bool block_in_order(const shoal_row_keys *keys, size_t first, size_t count)
 {
     uint16_t undecided[BLOCK_ROWS];
     for (size_t index = 0; index < keys->count && count > 0; index++) {
         const shoal_column column = column_at(keys, index);
         const bool is_number = shoal_is_type(column.type);
+        if (is_number && keys->count == 1)
+            return column.size == sizeof(uint64_t)
+                       ? numbers_in_order(column, first, count, sizeof(uint64_t))
+                       : numbers_in_order(column, first, count, column.size);
         const shoal_order order = shoal_order_of(is_number ? column.type : SHOAL_U8, column.flags);
         size_t ties = 0;
         for (size_t i = 0; i < count; i++) {

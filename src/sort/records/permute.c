@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "sort/records/item_size.h"
 #include "sort/records/ranges.h"
 
 enum { SLOT = sizeof(uint64_t), LEAST_STRIPE = 2 * CACHE_LINE, MOST_STRIPES = 8 };
@@ -66,18 +67,10 @@ ALWAYS_INLINE void move(const pass *task, size_t first, size_t end, bool back, s
 ALWAYS_INLINE void move_with_head(const pass *task, size_t first, size_t end, bool back,
                                   size_t head_bytes)
 {
-    switch (task->tail.bytes) {
-    case 0: move(task, first, end, back, head_bytes, 0); break;
-    case 1: move(task, first, end, back, head_bytes, 1); break;
-    case 2: move(task, first, end, back, head_bytes, 2); break;
-    case 4: move(task, first, end, back, head_bytes, 4); break;
-    case 8: move(task, first, end, back, head_bytes, 8); break;
-    case 12: move(task, first, end, back, head_bytes, 12); break;
-    case 16: move(task, first, end, back, head_bytes, 16); break;
-    case 24: move(task, first, end, back, head_bytes, 24); break;
-    case 32: move(task, first, end, back, head_bytes, 32); break;
-    default: move(task, first, end, back, head_bytes, task->tail.bytes);
-    }
+    if (task->tail.bytes == 0)
+        move(task, first, end, back, head_bytes, 0);
+    else
+        WITH_ITEM_SIZE(task->tail.bytes, move, task, first, end, back, head_bytes);
 }
 
 ALWAYS_INLINE void move_any(const pass *task, size_t first, size_t end, bool back)

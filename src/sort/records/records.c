@@ -1,5 +1,6 @@
 #include "sort/records/records.h"
 
+#include "sort/records/buckets.h"
 #include "sort/records/column.h"
 #include "sort/records/permute.h"
 #include "sort/records/ranges.h"
@@ -20,7 +21,7 @@ static void narrow_range(void *context, size_t first, size_t end)
 size_t shoal_columns_need(shoal_shape shape, const shoal_sort_job *job)
 {
     size_t order_bytes = shape.item_bytes == sizeof(uint64_t) ? 0 : shape.n * sizeof(uint64_t);
-    return arena_bytes(order_bytes) + shoal_order_rows_bytes(shape.n, job);
+    return arena_bytes(order_bytes) + shoal_order_rows_need(shape, job);
 }
 
 void shoal_cpu_argsort_columns(const shoal_row_keys *keys, size_t n, void *indices,
@@ -43,20 +44,55 @@ void shoal_cpu_argsort_columns(const shoal_row_keys *keys, size_t n, void *indic
     for_ranges(threads, n, narrow_range, &(narrowing){order, indices});
 }
 
+static bool order_records(const void *context, const void *records, size_t n, stored_u64 *order,
+                          const shoal_sort_job *job, shoal_arena scratch)
+{
+    shoal_row_keys keys = *(const shoal_row_keys *)context;
+    keys.records = records;
+    if (shoal_rows_in_order(&keys, n, shoal_job_threads(job, n)))
+        return false;
+    shoal_order_rows(&keys, n, order, job, scratch);
+    return true;
+}
+
+static bucket_table table_of_records(void *records, size_t n, size_t record_bytes)
+{
+    return (bucket_table){.n = n,
+                          .arrays = {records},
+                          .item_bytes = {record_bytes},
+                          .order_rows = order_records,
+                          .order_need = shoal_order_rows_need};
+}
+
+static bool try_buckets(void *records, size_t n, const shoal_row_keys *keys, shoal_sort_job job,
+                        shoal_arena scratch)
+{
+    shoal_column leading = column_at(keys, 0);
+    if (!shoal_is_type(leading.type))
+        return false;
+    job.order = shoal_order_of(leading.type, leading.flags);
+    job.key_bytes = leading.size;
+    bucket_table table = table_of_records(records, n, keys->record_bytes);
+    table.key_offset = keys->fields[0].offset;
+    table.context = keys;
+    return shoal_try_sort_in_buckets(&table, &job, scratch);
+}
+
 size_t shoal_records_need(shoal_shape shape, const shoal_sort_job *job)
 {
-    return arena_bytes(shape.n * sizeof(uint64_t)) +
-           max_size(shoal_order_rows_bytes(shape.n, job),
-                    shoal_permute_bytes(shape.n, shape.item_bytes));
+    bucket_table table = table_of_records(NULL, shape.n, shape.item_bytes);
+    size_t after_order =
+        max_size(shoal_order_rows_need(shape, job), shoal_permute_bytes(shape.n, shape.item_bytes));
+    return max_size(shoal_buckets_bytes(&table, job),
+                    arena_bytes(shape.n * sizeof(uint64_t)) + after_order);
 }
 
 void shoal_cpu_sort_records(void *records, size_t n, const shoal_row_keys *keys,
                             const shoal_sort_job *job, shoal_arena scratch)
 {
-    unsigned threads = shoal_job_threads(job, n);
-    if (shoal_rows_in_order(keys, n, threads))
+    if (try_buckets(records, n, keys, *job, scratch))
         return;
     stored_u64 *order = arena_take(&scratch, n * sizeof *order);
-    shoal_order_rows(keys, n, order, job, scratch);
-    shoal_permute(order, n, records, keys->record_bytes, threads, scratch);
+    if (order_records(keys, records, n, order, job, scratch))
+        shoal_permute(order, n, records, keys->record_bytes, shoal_job_threads(job, n), scratch);
 }

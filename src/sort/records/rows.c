@@ -228,8 +228,9 @@ static size_t run_bytes(size_t n, unsigned threads, const shoal_sort_limits *lim
     return arena_bytes(n * sizeof(uint64_t)) + most;
 }
 
-size_t shoal_order_rows_bytes(size_t n, const shoal_sort_job *job)
+size_t shoal_order_rows_need(shoal_shape shape, const shoal_sort_job *job)
 {
+    size_t n = shape.n;
     size_t for_table = arena_bytes(n * sizeof(uint64_t)) + arena_bytes(n);
     if (n <= SHORT_RUN)
         return for_table;

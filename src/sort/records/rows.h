@@ -5,7 +5,7 @@
 #include "sort/keys.h"
 #include "sort/records/records.h"
 
-size_t shoal_order_rows_bytes(size_t n, const shoal_sort_job *job);
+shoal_need shoal_order_rows_need;
 
 /* `n` is at least 2. */
 void shoal_order_rows(const shoal_row_keys *keys, size_t n, stored_u64 *order,

@@ -1,8 +1,11 @@
 target_sources(shoal_objects PRIVATE
   api/pairs.c
   api/records.c
+  sort/records/bucket_map.c
+  sort/records/buckets.c
   sort/records/chunk.c
   sort/records/in_order.c
+  sort/records/merger.c
   sort/records/pairs.c
   sort/records/permute.c
   sort/records/records.c
