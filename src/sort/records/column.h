@@ -6,6 +6,7 @@
 
 #include "base/compiler.h"
 #include "base/types.h"
+#include "sort/keys.h"
 #include "sort/records/records.h"
 
 /* Bytes that a key takes in its row, given the `size` of its field or column. */
@@ -57,6 +58,32 @@ static inline int compare_text(const shoal_column *column, const char *a, const 
                                size_t bytes)
 {
     return column->type == SHOAL_BYTES ? memcmp(a, b, bytes) : strncmp(a, b, bytes);
+}
+
+/* Of no meaning for strings. */
+static inline shoal_order order_of_column(const shoal_column *column)
+{
+    return shoal_is_type(column->type) ? shoal_order_of(column->type, column->flags)
+                                       : (shoal_order){0};
+}
+
+/* Positive if row `a` belongs after row `b`, and 0 for a tie. Strings are equal before `offset`. */
+ALWAYS_INLINE int compare_keys(const shoal_column *column, shoal_order order, size_t a, size_t b,
+                               size_t offset)
+{
+    if (shoal_is_type(column->type)) {
+        uint64_t a_rank = load_rank(key_in_row(column, a), 0, column->size, order);
+        uint64_t b_rank = load_rank(key_in_row(column, b), 0, column->size, order);
+        return (a_rank > b_rank) - (a_rank < b_rank);
+    }
+    const char *a_text = text_in_row(column, a);
+    const char *b_text = text_in_row(column, b);
+    if (!a_text || !b_text)
+        return column->flags & SHOAL_NAN_FIRST ? !b_text - !a_text : !a_text - !b_text;
+    size_t rest = longest_text(column) - offset;
+    return column->flags & SHOAL_DESCENDING
+               ? compare_text(column, b_text + offset, a_text + offset, rest)
+               : compare_text(column, a_text + offset, b_text + offset, rest);
 }
 
 /* Whether no row belongs before its predecessor. */

@@ -8,25 +8,6 @@
 /* Rows are checked a column at a time, in blocks that stay in the cache. */
 enum { BLOCK_ROWS = 256 };
 
-/* Positive if the row's string belongs before its predecessor's. */
-static int text_step(const shoal_column *column, size_t row)
-{
-    const char *before = text_in_row(column, row - 1);
-    const char *text = text_in_row(column, row);
-    if (!before || !text)
-        return column->flags & SHOAL_NAN_FIRST ? !text - !before : !before - !text;
-    return column->flags & SHOAL_DESCENDING
-               ? compare_text(column, text, before, longest_text(column))
-               : compare_text(column, before, text, longest_text(column));
-}
-
-ALWAYS_INLINE int number_step(const shoal_column *column, size_t row, shoal_order order)
-{
-    uint64_t before = load_rank(key_in_row(column, row - 1), 0, column->size, order);
-    uint64_t rank = load_rank(key_in_row(column, row), 0, column->size, order);
-    return (before > rank) - (before < rank);
-}
-
 /* The common case of one number needs no list of ties. */
 ALWAYS_INLINE bool numbers_in_order(shoal_column column, size_t first, size_t count, size_t size)
 {
@@ -47,17 +28,15 @@ static bool block_in_order(const shoal_row_keys *keys, size_t first, size_t coun
     uint16_t undecided[BLOCK_ROWS];
     for (size_t index = 0; index < keys->count && count > 0; index++) {
         const shoal_column column = column_at(keys, index);
-        const bool is_number = shoal_is_type(column.type);
-        if (is_number && keys->count == 1)
+        if (keys->count == 1 && shoal_is_type(column.type))
             return column.size == sizeof(uint64_t)
                        ? numbers_in_order(column, first, count, sizeof(uint64_t))
                        : numbers_in_order(column, first, count, column.size);
-        const shoal_order order = shoal_order_of(is_number ? column.type : SHOAL_U8, column.flags);
+        const shoal_order order = order_of_column(&column);
         size_t ties = 0;
         for (size_t i = 0; i < count; i++) {
             size_t at = index == 0 ? i : undecided[i];
-            int step = is_number ? number_step(&column, first + at, order)
-                                 : text_step(&column, first + at);
+            int step = compare_keys(&column, order, first + at - 1, first + at, 0);
             if (step > 0)
                 return false;
             undecided[ties] = (uint16_t)at;

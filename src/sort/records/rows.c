@@ -7,11 +7,12 @@
 
 #include "base/types.h"
 #include "sort/records/chunk.h"
+#include "sort/records/column.h"
 #include "sort/records/permute.h"
 #include "sort/records/ranges.h"
 #include "sort/sort.h"
 
-enum { SHORT_RUN = 16, PARTS_EACH = 8 };
+enum { FEW_ROWS = 4, SHORT_RUN = 16, PARTS_EACH = 8 };
 
 /* Each array has an entry for each position in the order. */
 typedef struct table {
@@ -40,6 +41,27 @@ static inline size_t length_of(span run)
 static inline bool is_last_chunk(const table *all, chunk_end end)
 {
     return end.next.column == all->keys->count;
+}
+
+static bool row_belongs_after(const shoal_row_keys *keys, key_cursor at, size_t a, size_t b)
+{
+    for (; at.column < keys->count; at = (key_cursor){at.column + 1, 0}) {
+        shoal_column column = column_at(keys, at.column);
+        int verdict = compare_keys(&column, order_of_column(&column), a, b, at.offset);
+        if (verdict != 0)
+            return verdict > 0;
+    }
+    return false;
+}
+
+/* Settles a few rows by all their remaining keys, without the cost of reading chunks. */
+NEVER_INLINE void sort_few_rows(const table *all, span run, key_cursor cursor)
+{
+    stored_u64 *rows = all->order + run.first;
+    for (size_t i = 1; i < length_of(run); i++)
+        for (size_t at = i; at > 0 && row_belongs_after(all->keys, cursor, rows[at - 1], rows[at]);
+             at--)
+            swap_keys(rows, at - 1, at, sizeof *rows);
 }
 
 static void insert_rows(const table *all, span run, const row_chunks *chunks)
@@ -91,8 +113,6 @@ NEVER_INLINE chunk_end sort_by_chunk(const table *all, span run, key_cursor curs
     row_chunks chunks =
         shoal_read_chunks(all->keys, list, all->chunk_room + run.first, crew.threads);
     if (n <= SHORT_RUN) {
-        if (is_first)
-            shoal_identity_order(rows, n, 1);
         insert_rows(all, run, &chunks);
         return chunks.end;
     }
@@ -203,6 +223,10 @@ static span sort_ties_together(const table *all, span run, chunk_end end, worker
 static void sort_run(const table *all, span run, key_cursor cursor, workers crew)
 {
     while (cursor.column < all->keys->count) {
+        if (length_of(run) <= FEW_ROWS) {
+            sort_few_rows(all, run, cursor);
+            return;
+        }
         if (crew.threads > 1)
             crew.threads = shoal_job_threads(
                 &(shoal_sort_job){.threads = crew.threads, .limits = all->limits}, length_of(run));
@@ -252,5 +276,7 @@ void shoal_order_rows(const shoal_row_keys *keys, size_t n, stored_u64 *order,
     table all = {.keys = keys, .order = order, .limits = job->limits};
     all.chunk_room = arena_take(&scratch, n * sizeof *all.chunk_room);
     all.tied = arena_take(&scratch, n);
+    if (n <= SHORT_RUN)
+        shoal_identity_order(order, n, 1);
     sort_run(&all, (span){0, n}, (key_cursor){0, 0}, (workers){shoal_job_threads(job, n), scratch});
 }
