@@ -1,10 +1,11 @@
-# The contenders as one module that the Python driver loads. run.sh configures this project.
+# The contenders as one module that the Python driver loads. configure.sh sets up this project.
 cmake_minimum_required(VERSION 3.18)
 project(shoal_bench LANGUAGES C CXX)
 
-set(PEERS "" CACHE PATH "The folder in which run.sh installed the peers")
+set(PEERS "" CACHE PATH "The folder in which configure.sh installed the peers")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
+set_property(GLOBAL PROPERTY RULE_MESSAGES OFF)
 
 add_subdirectory(.. shoal EXCLUDE_FROM_ALL)
 add_subdirectory(../workload workload EXCLUDE_FROM_ALL)
@@ -14,14 +15,18 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 find_package(Threads REQUIRED)
 
 add_library(contenders MODULE
+  contenders/bare.cc
   contenders/comparison.cc
   contenders/harness.cc
   contenders/ips4o.cc
   contenders/numpy.cc
+  contenders/pdqsort.cc
   contenders/shoal.cc
+  contenders/standard.cc
   contenders/vqsort.cc
 )
-set_target_properties(contenders PROPERTIES PREFIX "" CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+set_target_properties(contenders PROPERTIES PREFIX "" CXX_STANDARD 17 CXX_EXTENSIONS OFF
+  CXX_VISIBILITY_PRESET hidden)
 target_compile_options(contenders PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
 set_source_files_properties(contenders/harness.cc PROPERTIES
   COMPILE_DEFINITIONS COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")

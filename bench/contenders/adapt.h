@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <numeric>
 #include <type_traits>
+#include <utility>
 
 // In what follows, `sort(keys, n)` returns whether it succeeded.
 template <class Key, class Sort> constexpr bool takes = std::is_invocable_v<Sort, Key *, size_t>;
@@ -86,8 +89,84 @@ template <class Sort> Outcome sort_any_type(const Job &job, Sort sort)
     case SHOAL_BF16:
         if constexpr (takes<int16_t, Sort>)
             return sort_halves_as_integers(job, sort);
+        return Outcome::unsupported;
+    default: return Outcome::unsupported;
     }
-    return Outcome::unsupported;
+}
+
+// For the operations beyond sorting. `work(keys, n)` returns whether it succeeded.
+template <class Work> Outcome with_wide_keys(const Job &job, Work work)
+{
+    if (job.has_nan)
+        return Outcome::unsupported;
+    switch (job.type) {
+    case SHOAL_U32: return for_each_array<uint32_t>(job, work);
+    case SHOAL_U64: return for_each_array<uint64_t>(job, work);
+    case SHOAL_F32: return for_each_array<float>(job, work);
+    case SHOAL_F64: return for_each_array<double>(job, work);
+    default: return Outcome::unsupported;
+    }
+}
+
+template <class Key> Key *output_like(const Job &job, const Key * /*keys*/)
+{
+    return static_cast<Key *>(job.output);
+}
+
+// `argsort(keys, n, indices)` returns whether it succeeded.
+template <class Index, class Argsort> Outcome argsort_arrays(const Job &job, Argsort argsort)
+{
+    if (job.index_size != sizeof(Index))
+        return Outcome::unsupported;
+    auto *indices = static_cast<Index *>(job.output);
+    return with_wide_keys(job, [&](auto *keys, size_t n) {
+        return argsort(keys, n, std::exchange(indices, indices + n));
+    });
+}
+
+// For a comparison sort, with 32-bit indices, which move faster than 64-bit ones.
+template <class Sort> Outcome sort_indices(const Job &job, Sort sort)
+{
+    return argsort_arrays<uint32_t>(job, [=](const auto *keys, size_t n, uint32_t *indices) {
+        std::iota(indices, indices + n, 0U);
+        sort(indices, indices + n, [=](uint32_t a, uint32_t b) { return keys[a] < keys[b]; });
+        return true;
+    });
+}
+
+// `bring_forward(keys, n, k)` puts the k largest keys first, in falling order.
+template <class BringForward> Outcome first_in_place(const Job &job, BringForward bring_forward)
+{
+    return with_wide_keys(job, [&](auto *keys, size_t n) {
+        bring_forward(keys, n, job.count);
+        std::copy_n(keys, job.count, output_like(job, keys));
+        return true;
+    });
+}
+
+// `arrange(keys, n, ranks)` puts the keys of the job's ranks in their places, and returns whether
+// it did.
+template <class Arrange> Outcome select_in_place(const Job &job, Arrange arrange)
+{
+    auto *ranks = static_cast<size_t *>(job.operand);
+    return with_wide_keys(job, [&](auto *keys, size_t n) {
+        const bool succeeded = arrange(keys, n, ranks);
+        std::transform(ranks, ranks + job.count, output_like(job, keys),
+                       [=](size_t rank) { return keys[rank]; });
+        return succeeded;
+    });
+}
+
+inline Outcome select_by_sorting(const Job &job, Outcome (*sort)(const Job *))
+{
+    return select_in_place(job, [&](auto...) { return sort(&job) == Outcome::done; });
+}
+
+inline Outcome merge_by_sorting(const Job &job, Outcome (*sort)(const Job *))
+{
+    Job concatenation = job;
+    concatenation.keys = std::memcpy(job.output, job.keys, job.n * shoal_type_size(job.type));
+    return sort(&concatenation);
 }
 
 #endif

@@ -30,6 +30,11 @@ BENCH_EXPORT const char *bench_isa()
     return shoal_isa();
 }
 
+BENCH_EXPORT uint32_t bench_default_threads()
+{
+    return shoal_default_threads();
+}
+
 // What is wrong with SHOAL_ISA or SHOAL_THREADS, or nullptr.
 BENCH_EXPORT const char *bench_environment_error()
 {

@@ -5,14 +5,17 @@ import dataclasses
 import sys
 
 from . import grid, report, suites
+from .cases import read_columns
+from .contenders import SHOAL, SORTS, is_bare
+from .keys import Keys
 from .machine import start_contenders
-from .measure import SHOAL, measure
+from .measure import measure
 from .native import Library, UsageError
 from .options import parse_options
-from .suites import Row, Table
+from .tables import Row, Table
 
 
-def headline_tables(options: argparse.Namespace) -> list[Table]:
+def chosen_tables(options: argparse.Namespace) -> list[Table]:
     def is_chosen(table: Table, row: Row) -> bool:
         filters = (
             (table.name, options.tables),
@@ -22,29 +25,47 @@ def headline_tables(options: argparse.Namespace) -> list[Table]:
         )
         return all(chosen is None or value in chosen for value, chosen in filters)
 
+    def rows_of(table: Table) -> list[Row]:
+        rows = [row for row in table.rows if is_chosen(table, row)]
+        if not options.resize:
+            return rows
+        cases = dict.fromkeys(row.case.resized(options.resize) for row in rows)
+        return [Row(case, ()) for case in cases]
+
     return [
         dataclasses.replace(
             table,
-            rows=[row for row in table.rows if is_chosen(table, row)],
+            rows=rows_of(table),
             peers=tuple(name for name in table.peers if name in (options.peers or table.peers)),
         )
-        for table in suites.HEADLINE
+        for suite in options.suites
+        for table in suites.SUITES[suite]
     ]
 
 
-def grid_tables(options: argparse.Namespace, library: Library) -> list[Table]:
-    usual = [name for name in library.distributions if name not in suites.GRID_OMITS]
-    if not options.sizes:  # a real column has a size of its own
-        usual.append(suites.COLUMNS)
+def chosen_columns(options: argparse.Namespace) -> dict[str, Keys]:
+    if not options.data:
+        return {}
+    columns = dict(read_columns(options.data))
+    if not columns:
+        raise UsageError(f"{options.data} has no CSV file with a column of numbers")
+    if options.columns in (None, ["all"]):
+        return columns
+    for name in options.columns:
+        if name not in columns:
+            raise UsageError(f"'{name}' is not one of {', '.join(columns)}")
+    return {name: columns[name] for name in options.columns}
+
+
+def grid_tables(options: argparse.Namespace) -> list[Table]:
     cases = suites.grid_cases(
         options.types or suites.GRID_TYPES,
         options.sizes or suites.GRID_SIZES,
-        options.distributions or usual,
+        options.distributions or (() if options.columns else suites.GRID_DISTRIBUTIONS),
+        chosen_columns(options),
         options.threads or 1,
-        options.data,
     )
-    table = suites.grid_table(cases)
-    return [dataclasses.replace(table, peers=tuple(options.peers or table.peers))]
+    return [suites.grid_table(cases, tuple(options.peers or SORTS))]
 
 
 def show_progress(words: str) -> None:
@@ -55,37 +76,40 @@ def show_progress(words: str) -> None:
 def measure_table(library: Library, table: Table, options: argparse.Namespace) -> report.Results:
     seeds = range(options.seed, options.seed + (options.repeats or table.repeats))
     measurements = []
-    try:
-        for number, row in enumerate(table.rows, 1):
-            show_progress(f"{table.name} {number}/{len(table.rows)}: {row.case}")
-            kept = [target.against for target in row.targets if target.against]
+    for number, row in enumerate(table.rows, 1):
+        show_progress(f"{table.name} {number}/{len(table.rows)}: {row.case}")
+        kept = [target.against for target in row.targets if target.against]
+        try:
             measurements.append(measure(library, row.case, table.peers, seeds, kept))
-    finally:
-        show_progress("")
+        finally:
+            show_progress("")
+        if options.brief:
+            print(report.brief_line(table, row, measurements[-1]), flush=True)
     return report.Results(table, measurements)
 
 
 def run(library: Library) -> None:
     options = parse_options(library.distributions)
     is_grid = options.suite == "grid"
-    tables = grid_tables(options, library) if is_grid else headline_tables(options)
-    tables = [table for table in tables if table.rows and table.peers]
+    tables = grid_tables(options) if is_grid else chosen_tables(options)
+    tables = [table for table in tables if table.rows and not all(map(is_bare, table.peers))]
     if not tables:
-        raise UsageError(f"the {options.suite} suite has no such case with such a peer")
+        raise UsageError(f"no such case with such a peer in {' or '.join(options.suites)}")
 
     peers = dict.fromkeys(name for table in tables for name in table.peers)
     facts = start_contenders(library, [SHOAL, *peers])
-    if not options.json:
+    is_markdown = not (options.json or options.brief)
+    if is_markdown:
         print(report.facts_table(facts), flush=True)
     all_results = []
     for table in tables:
         all_results.append(measure_table(library, table, options))
-        if not options.json and (options.times or not is_grid):
+        if is_markdown and (options.times or not is_grid):
             print(f"\n{report.times_table(all_results[-1])}", flush=True)
     if options.json:
-        print(report.as_json(options.suite, facts, all_results))
-    if is_grid:
-        if not options.json:
-            print(f"\n{grid.as_text(all_results[0].measurements)}", flush=True)
-        options.svg.write_text(grid.as_svg(all_results[0].measurements, facts))
+        print(report.as_json(options.suites, facts, all_results))
+    if is_grid and is_markdown:
+        print(f"\n{grid.as_text(all_results[0])}", flush=True)
+    if is_grid and not options.brief:
+        options.svg.write_text(grid.as_svg(all_results[0], facts))
         print(f"The heat map is in {options.svg}", file=sys.stderr)

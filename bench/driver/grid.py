@@ -1,12 +1,12 @@
 """The grid's ratios, laid out in panels, as text and as an SVG heat map."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 
-from .measure import SHOAL, Measurement
-from .report import figure, markdown_table, size_label
+from .contenders import ONE_THREAD, SHOAL
+from .measure import Measurement
+from .report import Results, figure, markdown_table, size_label, times_table
 
 CELL_WIDTH, CELL_HEIGHT, LABEL_WIDTH, MARGIN = 54, 20, 104, 16
 CHARACTER_WIDTH = 6.6
@@ -15,7 +15,8 @@ PANELS_ACROSS = 2
 LOSS, TIE, WIN = (217, 95, 14), (247, 247, 247), (67, 147, 195)
 FULL_LOSS, FULL_WIN = 0.5, 4
 LEGEND = (0.5, 0.8, 1, 1.5, 2, 4)
-CAPTION = "The fastest peer's time over shoal's: above 1, shoal is faster"
+WORST_CELLS = 10
+UNHELD_MARK = "*"
 
 
 @dataclass
@@ -36,16 +37,25 @@ class Panel:
         return cell.ratio(cell.fastest_peer) if cell else None
 
 
-def panels_of(measurements: Sequence[Measurement]) -> list[Panel]:
+def captions(results: Results) -> list[str]:
+    yardstick = "One thread's" if results.table.peers == (ONE_THREAD,) else "The fastest peer's"
+    lines = [f"{yardstick} time over shoal's: above 1, shoal is faster."]
+    if not all(row.targets for row in results.table.rows):
+        lines.append(f"Rows marked {UNHELD_MARK} are outside the grid's target.")
+    return lines
+
+
+def panels_of(results: Results) -> list[Panel]:
     """One panel for each key type, and a last one for the real data."""
     panels: dict[str, Panel] = {}
-    for measurement in measurements:
-        case = measurement.case
+    for row, measurement in results.by_row():
+        case = row.case
         if case.column is None:
             title, column = case.key_type.name, size_label(case.n)
         else:
             title, column = "Real columns", case.key_type.name
-        panels.setdefault(title, Panel(title)).cells[case.distribution, column] = measurement
+        label = case.distribution if row.targets else f"{case.distribution} {UNHELD_MARK}"
+        panels.setdefault(title, Panel(title)).cells[label, column] = measurement
     return list(panels.values())
 
 
@@ -55,23 +65,34 @@ def describe(cell: Measurement) -> str:
     return f"{cell.case}: {times} ns a key"
 
 
-def as_text(measurements: Sequence[Measurement]) -> str:
-    parts = [f"{CAPTION}."]
-    for panel in panels_of(measurements):
+def worst_cells(results: Results) -> list[str]:
+    """A verdict on the cells that are held to the target, and a table of the worst, with every
+    one that misses it."""
+    held = [
+        (ratio, row, cell)
+        for row, cell in results.by_row()
+        if row.targets and (ratio := cell.ratio(cell.fastest_peer))
+    ]
+    if not held:
+        return []
+    held.sort(key=lambda entry: entry[0])
+    bars = (held[0][1].targets[0].floor, 1)
+    missed, lost = (sum(ratio < bar for ratio, _, _ in held) for bar in bars)
+    _, rows, cells = zip(*held[: max(missed, WORST_CELLS)], strict=True)
+    worst = Results(replace(results.table, title="The worst cells", rows=list(rows)), list(cells))
+    counts = f"{len(held)}. Below {bars[0]:g}x: {missed}. Below 1x: {lost}."
+    return [f"Cells held to the target: {counts}", times_table(worst)]
+
+
+def as_text(results: Results) -> str:
+    parts = [" ".join(captions(results))]
+    for panel in panels_of(results):
         lines = [
             [row, *(figure(panel.ratio(row, column)) for column in panel.columns)]
             for row in panel.rows
         ]
         parts.append(markdown_table([panel.title, *panel.columns], lines))
-    ratios = [(ratio, cell) for cell in measurements if (ratio := cell.ratio(cell.fastest_peer))]
-    if ratios:
-        worst, cell = min(ratios, key=lambda pair: pair[0])
-        losses = sum(ratio < 1 for ratio, _ in ratios)
-        parts.append(
-            f"{losses} of {len(ratios)} cells are below 1. "
-            f"The worst is {figure(worst)}, the {describe(cell)}."
-        )
-    return "\n\n".join(parts)
+    return "\n\n".join(parts + worst_cells(results))
 
 
 def colour(ratio: float) -> str:
@@ -111,14 +132,17 @@ def draw_panel(panel: Panel, left: float, top: float) -> tuple[list[str], float,
     return elements, left + len(panel.columns) * CELL_WIDTH, top + CELL_HEIGHT
 
 
-def as_svg(measurements: Sequence[Measurement], facts: dict[str, str]) -> str:
-    setup = f"{facts['cpu']}, {facts['isa']}, threads: {measurements[0].case.threads}"
-    elements = [text(MARGIN, MARGIN, CAPTION, bold=True), text(MARGIN, MARGIN + CELL_HEIGHT, setup)]
-    top: float = MARGIN + 2 * CELL_HEIGHT + 4
+def as_svg(results: Results, facts: dict[str, str]) -> str:
+    setup = f"{facts['cpu']}, {facts['isa']}, threads: {results.table.rows[0].case.threads}"
+    heading = [*captions(results), setup]
+    elements = [
+        text(MARGIN, MARGIN + i * CELL_HEIGHT, line, bold=i == 0) for i, line in enumerate(heading)
+    ]
+    top: float = MARGIN + len(heading) * CELL_HEIGHT + 4
     elements += [tile(MARGIN + i * CELL_WIDTH, top, r, "Legend") for i, r in enumerate(LEGEND)]
-    width = MARGIN + max(len(setup), len(CAPTION)) * CHARACTER_WIDTH
+    width = MARGIN + max(map(len, heading)) * CHARACTER_WIDTH
     right, bottom = 0.0, top + CELL_HEIGHT
-    for i, panel in enumerate(panels_of(measurements)):
+    for i, panel in enumerate(panels_of(results)):
         if i % PANELS_ACROSS == 0:
             right, top = 0, bottom + MARGIN
         drawn, right, panel_bottom = draw_panel(panel, right + MARGIN, top)

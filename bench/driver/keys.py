@@ -44,6 +44,10 @@ class KeyType:
             return (values.view(np.uint32) >> 16).astype(np.uint16)
         return values.astype(self.dtype, copy=False).view(f"u{self.size}")
 
+    def same_values(self, left: Keys, right: Keys) -> bool:
+        left, right = self.values(left), self.values(right)
+        return bool(((left == right) | (np.isnan(left) & np.isnan(right))).all())
+
 
 _DTYPES = {
     **{f"{sign}{8 * size}": f"{sign}{size}" for size in (1, 2, 4, 8) for sign in "ui"},
@@ -57,27 +61,39 @@ KEY_TYPES = {
 }
 
 
+def sort_by_counting(key_type: KeyType, keys: Keys) -> Keys:
+    """For one long row of narrow keys, which NumPy sorts slowly."""
+    patterns = np.arange(256**key_type.size, dtype=keys.dtype)
+    patterns = patterns[np.argsort(key_type.values(patterns))]
+    counts = np.bincount(keys[0], minlength=patterns.size)
+    return np.repeat(patterns, counts[patterns]).reshape(1, -1)
+
+
 class SortedKeys:
     """What a stable sort makes of each row, at the cost of an unstable one: only zeros and NaNs
     are equal without having the same bits, so only they are put back in their input order."""
 
     def __init__(self, key_type: KeyType, keys: Keys) -> None:
         self._type = key_type
-        values = key_type.values(keys)
-        ordered = np.sort(values, kind="stable" if values.itemsize <= 2 else None)
-        self.has_nan = key_type.is_float and bool(np.isnan(ordered[:, -1]).any())
-        self._bits = key_type.bits(ordered)
+        if key_type.size <= 2 and len(keys) == 1:
+            self.bits = sort_by_counting(key_type, keys)
+        else:
+            self.bits = key_type.bits(np.sort(key_type.values(keys)))
+        self.has_nan = bool(np.isnan(key_type.values(self.bits[:, -1])).any())
         if key_type.is_float:
-            self._bits[ordered == 0] = keys[values == 0]
+            self.bits[self.bits << 1 == 0] = keys[keys << 1 == 0]
         if self.has_nan:
-            self._bits[np.isnan(ordered)] = keys[np.isnan(values)]
+            self.bits[np.isnan(key_type.values(self.bits))] = keys[np.isnan(key_type.values(keys))]
 
-    def has_bytes_of(self, result: Keys) -> bool:
-        return np.array_equal(result, self._bits)
-
-    def has_values_of(self, result: Keys) -> bool:
-        """The check for peers, which promise neither stability nor the bits of zeros and NaNs."""
-        if self.has_bytes_of(result):
+    def matches(self, result: Keys, exactly: bool) -> bool:
+        """Peers promise neither stability nor the bits of zeros and NaNs: they aren't held to
+        `exactly`."""
+        if np.array_equal(result, self.bits):
             return True
-        actual, expected = self._type.values(result), self._type.values(self._bits)
-        return bool(((actual == expected) | (np.isnan(actual) & np.isnan(expected))).all())
+        return not exactly and self._type.same_values(result, self.bits)
+
+    def ties(self) -> Keys:
+        """For each sorted key but a row's first, whether it equals the one before."""
+        values = self._type.values(self.bits)
+        tied: Keys = (values[:, 1:] == values[:, :-1]) | np.isnan(values[:, :-1])
+        return tied

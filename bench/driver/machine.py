@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .measure import NUMPY_STABLE, ONE_THREAD, SEPARATE
+from .contenders import is_bare, maker
 from .native import Library
 
 
@@ -43,18 +43,19 @@ def start_contenders(library: Library, contenders: Iterable[str]) -> dict[str, s
     facts = {
         "cpu": cpu_model(),
         "cores": str(len(os.sched_getaffinity(0))),
+        "default threads": str(library.default_threads),
         "isa": library.isa,
         "compiler": library.compiler,
     }
-    for name in contenders:
-        if name in (SEPARATE, ONE_THREAD):  # shoal again
-            continue
-        if library.offers("start", name):
+    for name in dict.fromkeys(maker(name) for name in contenders if not is_bare(name)):
+        if name == "qsort":
+            facts[name] = " ".join(platform.libc_ver())
+        elif library.offers("start", name):
             facts[name] = library.start(name)
         else:
             facts[name] = f"left out: it has no build for {platform.machine()}"
-    for name in facts.keys() & {"numpy", NUMPY_STABLE}:
-        facts[name] = numpy_version()
+    if "numpy" in facts:
+        facts["numpy"] = numpy_version()
     if "ips4o" in facts:
         facts["ips4o"] = ips4o_version() or facts["ips4o"]
     return facts

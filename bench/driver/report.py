@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .measure import SHOAL, Measurement
-from .suites import Table, Target
+from .contenders import SHOAL
+from .measure import Measurement
+from .tables import Row, Table, Target
 
 JSON_VERSION = 1
 
@@ -15,6 +16,9 @@ class Results:
     table: Table
     measurements: list[Measurement]  # one for each row of the table
 
+    def by_row(self) -> list[tuple[Row, Measurement]]:
+        return list(zip(self.table.rows, self.measurements, strict=True))
+
 
 def size_label(n: int) -> str:
     return f"2^{n.bit_length() - 1}" if n > 2**10 and n.bit_count() == 1 else f"{n:,}"
@@ -23,7 +27,7 @@ def size_label(n: int) -> str:
 def figure(value: float | None, unit: str = "") -> str:
     if value is None:
         return "-"
-    decimals = 2 if value < 10 else 1 if value < 100 else 0
+    decimals = 3 if value < 0.1 else 2 if value < 10 else 1 if value < 100 else 0
     return f"{value:.{decimals}f}{unit}"
 
 
@@ -42,43 +46,83 @@ def ratio_for(target: Target, measurement: Measurement) -> float | None:
     return measurement.ratio(target.against or measurement.fastest_peer)
 
 
-def target_cells(target: Target, measurement: Measurement) -> dict[str, str]:
+def goal(target: Target, measurement: Measurement) -> str:
+    words = f"{target.floor:g}x"
+    if isinstance(target.aim, str):
+        words += f", aim {target.aim}"
+        if target.aim in measurement.samples:
+            words += f" ({figure(measurement.median(target.aim))} ns)"
+    elif target.aim:
+        words += f", aim {target.aim:g}x"
     ratio = ratio_for(target, measurement)
-    goal = f"{target.floor:g}x" + (f", aim {target.aim:g}x" if target.aim else "")
-    if ratio is not None and ratio < target.floor:
-        goal += ": **missed**"
-    if target.against:
-        return {f"Ratio to {target.against}": figure(ratio, "x"), "Its target": goal}
-    peer = measurement.fastest_peer or "-"
-    return {"Fastest peer": peer, "Ratio": figure(ratio, "x"), "Target": goal}
+    return words + (": **missed**" if ratio is not None and ratio < target.floor else "")
+
+
+def time_cell(measurement: Measurement, contender: str | None) -> str:
+    if contender is None or contender not in measurement.samples:
+        return "-"
+    return figure(measurement.median(contender))
+
+
+def verdict_cells(row: Row, measurement: Measurement) -> dict[str, str]:
+    """The ratio to the fastest peer, unless every target names another yardstick."""
+    cells = {}
+    for target in row.targets or (None,):
+        goal_words = goal(target, measurement) if target else "-"
+        if target and target.against:
+            cells[f"Ratio to {target.against}"] = figure(ratio_for(target, measurement), "x")
+            cells["Its target"] = goal_words
+        else:
+            cells["Fastest peer"] = measurement.fastest_peer or "-"
+            cells["Ratio"] = figure(measurement.ratio(measurement.fastest_peer), "x")
+            cells["Target"] = goal_words
+    return cells
 
 
 def times_table(results: Results) -> str:
+    table = results.table
     ran = {name for measurement in results.measurements for name in measurement.samples}
-    contenders = [name for name in (SHOAL, *results.table.peers) if name in ran]
+    contenders = [SHOAL, *(name for name in table.peers if name in ran)]
+    only_sorts = all(row.case.work == "sort" for row in table.rows)
     lines = []
-    for row, measurement in zip(results.table.rows, results.measurements, strict=True):
+    for row, measurement in results.by_row():
         case = row.case
-        cells = {"Type": case.key_type.name, "n": size_label(case.n), "Input": case.distribution}
-        for name in contenders:
-            cells[name] = figure(measurement.median(name)) if name in measurement.samples else "-"
-        for target in row.targets:
-            cells |= target_cells(target, measurement)
-        lines.append(cells)
-    table = markdown_table(list(lines[0]), [list(cells.values()) for cells in lines])
-    return f"### {results.table.title}\n\nMedian nanoseconds a key.\n\n{table}"
+        cells = {} if only_sorts else {"Work": case.work}
+        cells |= {"Type": case.key_type.name, "n": size_label(case.n), "Input": case.distribution}
+        cells |= {name: time_cell(measurement, name) for name in contenders}
+        lines.append(cells | verdict_cells(row, measurement))
+    text = markdown_table(list(lines[0]), [list(cells.values()) for cells in lines])
+    return f"### {table.title}\n\nMedian nanoseconds for each {table.unit}.\n\n{text}"
 
 
-def as_json(suite: str, facts: dict[str, str], all_results: Sequence[Results]) -> str:
+def brief_line(table: Table, row: Row, measurement: Measurement) -> str:
+    """shoal's time, and for each target its yardstick's time and the ratio."""
+    case = row.case
+    verdicts = []
+    for target in row.targets or (None,):
+        yardstick = (target and target.against) or measurement.fastest_peer
+        times = f"{yardstick or '-':<16} {time_cell(measurement, yardstick):>5}"
+        goal_words = f" ({goal(target, measurement).replace('*', '')})" if target else ""
+        verdicts.append(f"{times} {figure(measurement.ratio(yardstick), 'x'):>6}{goal_words}")
+    name = table.name if case.work in ("sort", table.name) else f"{table.name}: {case.work}"
+    return (
+        f"{name:<24} {case.key_type.name:<4} {size_label(case.n):>7} {case.distribution:<13} "
+        f"{SHOAL} {time_cell(measurement, SHOAL):>5}  {'  '.join(verdicts)}"
+    )
+
+
+def as_json(suites: Sequence[str], facts: dict[str, str], all_results: Sequence[Results]) -> str:
     cells = [
         {
             "table": results.table.name,
             "operation": row.case.operation,
+            "work": row.case.work,
             "type": row.case.key_type.name,
             "n": row.case.n,
             "distribution": row.case.distribution,
             "threads": row.case.threads,
-            "ns_per_key": {name: measurement.median(name) for name in measurement.samples},
+            "unit": results.table.unit,
+            "ns_per_unit": {name: measurement.median(name) for name in measurement.samples},
             "samples": measurement.samples,
             "fastest_peer": measurement.fastest_peer,
             "ratio": measurement.ratio(measurement.fastest_peer),
@@ -87,7 +131,7 @@ def as_json(suite: str, facts: dict[str, str], all_results: Sequence[Results]) -
             ],
         }
         for results in all_results
-        for row, measurement in zip(results.table.rows, results.measurements, strict=True)
+        for row, measurement in results.by_row()
     ]
-    report = {"version": JSON_VERSION, "suite": suite, "setup": facts, "results": cells}
+    report = {"version": JSON_VERSION, "suites": suites, "setup": facts, "results": cells}
     return json.dumps(report, indent=1)

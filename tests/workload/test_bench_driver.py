@@ -3,17 +3,20 @@
 import ctypes
 import json
 import math
+import sys
 from pathlib import Path
 from typing import cast
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from driver import grid, report, suites
-from driver.cases import BATCH_KEYS, Case
+from driver import command, grid, report, suites
+from driver.cases import BATCH_KEYS, DEFAULT_THREADS, Case
 from driver.keys import KEY_TYPES, Keys, SortedKeys
 from driver.measure import Measurement, measure
-from driver.native import Job, Library, WrongResultError
+from driver.native import Job, Library, UsageError, WrongResultError
+from driver.options import parse_options
+from driver.trials import OPERATIONS, Trial
 
 U32 = KEY_TYPES["u32"]
 
@@ -47,21 +50,40 @@ class ScriptedLibrary:
         return measure(cast(Library, self), Case(U32, 16, "uniform"), peers.split(), range(3), kept)
 
 
+def tables_for(monkeypatch, *arguments):
+    monkeypatch.setattr(sys, "argv", ["run.sh", *map(str, arguments)])
+    options = parse_options(suites.GRID_DISTRIBUTIONS)
+    choose = command.grid_tables if options.suite == "grid" else command.chosen_tables
+    return [table for table in choose(options) if table.rows]
+
+
+def started_trial(operation: str, contender: str, count: int = 0) -> Trial:
+    keys = np.array([[8, 3, 8, 6, 9, 3]], np.uint32)
+    trial = OPERATIONS[operation](Case(U32, 6, "uniform", operation=operation, count=count), keys)
+    trial.fresh_job(contender)
+    return trial
+
+
+STABLE_ORDER, UNSTABLE_ORDER = [1, 5, 3, 0, 2, 4], [5, 1, 3, 0, 2, 4]
+REPEATING_ORDER, WRONG_ORDER = [1, 1, 3, 0, 2, 4], [1, 3, 5, 0, 2, 4]
+
+
 @pytest.mark.parametrize("name", KEY_TYPES)
-def test_the_expected_bytes_are_those_of_a_stable_sort(name: str) -> None:
+@pytest.mark.parametrize("rows", [1, 3])
+def test_the_expected_bytes_are_those_of_a_stable_sort(name: str, rows: int) -> None:
     key_type = KEY_TYPES[name]
-    keys = key_type.empty(3, 400)
+    keys = key_type.empty(rows, 400)
     random = np.random.default_rng(1)
-    keys.view(np.uint8)[:] = random.integers(256, size=(3, 400 * key_type.size))
+    keys.view(np.uint8)[:] = random.integers(256, size=(rows, 400 * key_type.size))
     top_bit = 1 << (8 * key_type.size - 1)
     specials = np.array([0, top_bit, top_bit - 1, 2 * top_bit - 1], keys.dtype)
-    keys[:, ::2] = random.choice(specials, (3, 200))
+    keys[:, ::2] = random.choice(specials, (rows, 200))
 
     order = np.argsort(key_type.values(keys), kind="stable")
     expected = SortedKeys(key_type, keys)
-    assert expected.has_bytes_of(np.take_along_axis(keys, order, axis=1))
+    assert expected.matches(np.take_along_axis(keys, order, axis=1), exactly=True)
     assert expected.has_nan == key_type.is_float
-    assert not expected.has_values_of(keys)
+    assert not expected.matches(keys, exactly=False)
 
 
 def test_only_peers_may_swap_zeros_and_nans() -> None:
@@ -70,8 +92,61 @@ def test_only_peers_may_swap_zeros_and_nans() -> None:
 
     expected = SortedKeys(KEY_TYPES["f64"], row(math.nan, 0.0, -math.nan, -0.0))
     for swapped in (row(-0.0, 0.0, math.nan, -math.nan), row(0.0, -0.0, -math.nan, math.nan)):
-        assert expected.has_values_of(swapped)
-        assert not expected.has_bytes_of(swapped)
+        assert expected.matches(swapped, exactly=False)
+        assert not expected.matches(swapped, exactly=True)
+
+
+@pytest.mark.parametrize("operation", ["argsort", "pairs", "records", "callback"])
+@pytest.mark.parametrize("contender", ["shoal", "numpy"])
+def test_an_order_must_be_a_permutation_and_shoals_a_stable_one(operation, contender) -> None:
+    def accepts(order: list[int]) -> bool:
+        trial = started_trial(operation, contender)
+        if operation == "argsort":
+            trial.output[:] = order
+        else:
+            trial.work[:] = trial.input[:, order]
+        if operation == "pairs":
+            trial.operand[:] = order
+        return trial.is_right(contender)
+
+    assert accepts(STABLE_ORDER)
+    assert accepts(UNSTABLE_ORDER) == (contender != "shoal")
+    assert not accepts(REPEATING_ORDER)
+    assert not accepts(WRONG_ORDER)
+    assert not started_trial(operation, contender).is_right(contender)
+
+
+@pytest.mark.parametrize(
+    ("operation", "contender", "count", "right", "wrong"),
+    [
+        ("first", "shoal", 2, [4, 0], [4, 2]),
+        ("first", "numpy-partition", 2, [9, 8], [8, 9]),
+        ("select", "shoal", 1, [8], [6]),
+        ("select", "numpy-partition", 2, [6, 8], [6, 9]),
+        ("search", "shoal", 4, [5, 0, 5, 2], [5, 1, 5, 2]),  # for 9, 3, 9 and 6
+        ("search", "numpy", 1, [5], [6]),
+        ("merge", "shoal", 2, [3, 3, 6, 8, 8, 9], [3, 6, 6, 8, 8, 9]),
+    ],
+)
+def test_outputs_are_verified(operation, contender, count, right, wrong) -> None:
+    trial = started_trial(operation, contender, count)
+    trial.output[:] = wrong
+    assert not trial.is_right(contender)
+    trial.output[:] = right
+    assert trial.is_right(contender)
+    trial.fresh_job(contender)
+    assert not trial.is_right(contender)  # no contender inherits another's answer
+
+
+def test_only_the_one_thread_yardstick_is_held_to_one_thread() -> None:
+    case = Case(U32, 4, "uniform", DEFAULT_THREADS)
+    trial = OPERATIONS["sort"](case, np.zeros((1, 4), np.uint32))
+    assert [trial.fresh_job(name).threads for name in ("shoal", "shoal-one-thread")] == [0, 1]
+
+
+def test_a_bare_pass_is_no_rival() -> None:
+    result = ScriptedLibrary({"shoal": 2, "bare-read": 1, "a": 4}).measure("bare-read a")
+    assert (result.fastest_peer, result.ratio("bare-read")) == ("a", 0.5)
 
 
 def test_contenders_rotate_and_share_each_fresh_input() -> None:
@@ -94,13 +169,42 @@ def test_a_wrong_result_names_the_contender_and_the_seed() -> None:
         ScriptedLibrary({"shoal": 1, "idle": 1}).measure("idle")
 
 
-def test_real_columns_run_in_the_types_that_hold_them(tmp_path: Path) -> None:
+def test_filters_pick_rows_and_resizing_drops_their_targets(monkeypatch) -> None:
+    chosen = ("--tables", "rows,merge", "--types", "f64")
+    rows, _ = tables_for(monkeypatch, *chosen, "--peers", "vqsort")
+    assert [(row.case.rows, row.case.n) for row in rows.rows] == [(65_536, 64), (4096, 1000)]
+    assert rows.peers == ("vqsort",) and all(row.targets for row in rows.rows)
+
+    rows, merge = tables_for(monkeypatch, *chosen, "--resize", "1e4")
+    assert [(row.case.rows, row.case.n) for row in rows.rows] == [(157, 64), (10, 1000)]
+    assert [(row.case.count, row.case.n) for row in merge.rows] == [(2, 10_000), (64, 9984)]
+    assert not any(row.targets for row in rows.rows)
+
+
+def test_real_columns_run_in_the_types_that_hold_them(monkeypatch, tmp_path: Path) -> None:
     (tmp_path / "log.csv").write_bytes(b"city,count,debt,gust\r\nOslo,01,-4,NA\r\nRome,1e3,2,")
-    cases = suites.grid_cases(["u32", "i32", "f64"], [], [suites.COLUMNS], 1, tmp_path)
-    assert [f"{case.distribution} {case.key_type.name}" for case in cases] == [
+    real = ("grid", "--types", "u32,i32,f64", "--data", tmp_path, "--columns")
+    (table,) = tables_for(monkeypatch, *real, "all")
+    assert [f"{row.case.distribution} {row.case.key_type.name}" for row in table.rows] == [
         *("log:count u32", "log:count i32", "log:count f64"),
         *("log:debt i32", "log:debt f64", "log:gust f64"),
     ]
+    assert all(row.targets == (suites.GRID_TARGET,) for row in table.rows)
+    with pytest.raises(UsageError, match="'log:city' is not one of log:count, log:debt"):
+        tables_for(monkeypatch, *real, "log:city")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["grid --tables wide", "family --data .", "grid --columns all", "grid --data absent"],
+)
+def test_wrong_usage_is_refused(monkeypatch, arguments: str) -> None:
+    with pytest.raises(SystemExit, match="2"):
+        tables_for(monkeypatch, *arguments.split())
+
+
+def grid_results(cells: list[Measurement]) -> report.Results:
+    return report.Results(suites.grid_table(cell.case for cell in cells), cells)
 
 
 def test_reports_show_losses() -> None:
@@ -108,14 +212,27 @@ def test_reports_show_losses() -> None:
         Measurement(Case(U32, 16, "zipf"), {"shoal": [4, 4, 90], "vqsort": [2], "ipp": [9]}),
         Measurement(Case(U32, 2**22, "zipf"), {"shoal": [1], "vqsort": [5], "ipp": [3]}),
     ]
-    results = report.Results(suites.grid_table(cell.case for cell in cells), cells)
+    results = grid_results(cells)
     lost, won = report.times_table(results).splitlines()[-2:]
     assert "| vqsort       | 0.50x |" in lost and "missed" in lost
     assert "| ipp          | 3.00x |" in won and "missed" not in won
-    parsed = json.loads(report.as_json("grid", {}, [results]))
+    line = report.brief_line(results.table, results.table.rows[0], cells[0])
+    assert " ".join(line.split()).endswith("shoal 4.00 vqsort 2.00 0.50x (0.8x, aim 1x: missed)")
+    parsed = json.loads(report.as_json(["grid"], {}, [results]))
     assert [cell["ratio"] for cell in parsed["results"]] == [0.5, 3]
-    assert "1 of 2 cells are below 1. The worst is 0.50" in grid.as_text(cells)
 
-    drawing = ElementTree.fromstring(grid.as_svg(cells, {"cpu": "A & B", "isa": "neon"}))
+    drawing = ElementTree.fromstring(grid.as_svg(results, {"cpu": "A & B", "isa": "neon"}))
     tiles = drawing.findall("{*}g")[len(grid.LEGEND) :]
     assert [tile.findtext("{*}text") for tile in tiles] == ["0.50", "3.00"]
+
+
+def test_the_worst_cells_are_all_that_miss_a_target() -> None:
+    def cell(n: int, distribution: str, ratio: float) -> Measurement:
+        return Measurement(Case(U32, n, distribution), {"shoal": [1], "vqsort": [ratio]})
+
+    misses = [cell(n, "zipf", 1 / n) for n in range(2, 14)]
+    others = [cell(20, "zipf", 0.9), cell(21, "zipf", 2), cell(22, "reversed", 0.01)]
+    verdict, table = grid.worst_cells(grid_results(others + misses))
+    assert verdict.endswith("14. Below 0.8x: 12. Below 1x: 13.")
+    sizes = [int(line.split("|")[2]) for line in table.splitlines() if "u32" in line]
+    assert sizes == list(range(13, 1, -1))
