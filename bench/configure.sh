@@ -38,7 +38,7 @@ configure() {
     [ -e "$build/Makefile" ] && [ "$(cat "$build/peers-folder" 2>/dev/null)" = "$peers" ] && return
     rm -f "$build/CMakeCache.txt"
     cmake -S "$root/bench" -B "$build" -G 'Unix Makefiles' -DCMAKE_BUILD_TYPE=Release \
-        -DPEERS="$peers" --log-level=WARNING
+        -DPEERS="$peers" --log-level=WARNING >/dev/null
     printf '%s\n' "$peers" >"$build/peers-folder"
 }
 

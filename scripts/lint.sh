@@ -35,11 +35,12 @@ run_step() {
                 -DSHOAL_BUILD_TESTS=OFF &&
             python3 scripts/tidy.py "$build/clang:." "$build/aarch64:src"
         ;;
+    tidy-bench) bench/lint.sh ;;
     *) echo "No such step: $1" >&2 && false ;;
     esac
 }
 
-[ $# -gt 0 ] || set -- format shell ruff mypy gcc clang tidy
+[ $# -gt 0 ] || set -- format shell ruff mypy gcc clang tidy tidy-bench
 failed=()
 for step; do
     echo "== lint: $step"

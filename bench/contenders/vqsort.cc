@@ -9,7 +9,9 @@
 #include <memory>
 #include <string>
 
-static_assert(HWY_MAJOR > 1 || HWY_MINOR >= 4, "an older VQSort is no fair peer");
+#if HWY_MAJOR == 1 && HWY_MINOR < 4
+#error "a VQSort older than 1.4 is no fair peer"
+#endif
 
 // A better target has a lower bit, so subtracting 1 from a target gives all the better ones.
 static int64_t targets_above(const std::string &isa)
@@ -104,13 +106,15 @@ BENCH_EXPORT Outcome bench_argsort_vqsort(const Job *job)
 {
     if (job->n > UINT32_MAX)
         return Outcome::unsupported;
-    const bool fits_word = shoal_type_size(job->type) == sizeof(uint32_t);
-    const auto pairs = allocate<hwy::K64V64>(fits_word ? 0 : job->n);
+    std::unique_ptr<hwy::K64V64[]> pairs; // allocated once for all of the job's arrays
     return argsort_arrays<uint64_t>(*job, [&](const auto *keys, size_t n, uint64_t *indices) {
-        if constexpr (sizeof *keys == sizeof(uint32_t))
+        if constexpr (sizeof *keys == sizeof(uint32_t)) {
             argsort_as_words(keys, n, indices);
-        else
+        } else {
+            if (!pairs)
+                pairs = allocate<hwy::K64V64>(n);
             argsort_as_pairs(keys, n, indices, pairs.get());
+        }
         return true;
     });
 }

@@ -104,9 +104,9 @@ def brief_line(table: Table, row: Row, measurement: Measurement) -> str:
         times = f"{yardstick or '-':<16} {time_cell(measurement, yardstick):>5}"
         goal_words = f" ({goal(target, measurement).replace('*', '')})" if target else ""
         verdicts.append(f"{times} {figure(measurement.ratio(yardstick), 'x'):>6}{goal_words}")
-    name = table.name if case.work in ("sort", table.name) else f"{table.name}: {case.work}"
+    name = table.name if case.work == "sort" else case.work
     return (
-        f"{name:<24} {case.key_type.name:<4} {size_label(case.n):>7} {case.distribution:<13} "
+        f"{name:<29} {case.key_type.name:<4} {size_label(case.n):>7} {case.distribution:<13} "
         f"{SHOAL} {time_cell(measurement, SHOAL):>5}  {'  '.join(verdicts)}"
     )
 

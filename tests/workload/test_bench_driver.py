@@ -58,8 +58,9 @@ def tables_for(monkeypatch, *arguments):
 
 
 def started_trial(operation: str, contender: str, count: int = 0) -> Trial:
-    keys = np.array([[8, 3, 8, 6, 9, 3]], np.uint32)
-    trial = OPERATIONS[operation](Case(U32, 6, "uniform", operation=operation, count=count), keys)
+    keys = np.array([[8, 3, 8, 6, 9, 3]], np.uint64)
+    case = Case(KEY_TYPES["u64"], 6, "uniform", operation=operation, count=count)
+    trial = OPERATIONS[operation](case, keys)
     trial.fresh_job(contender)
     return trial
 

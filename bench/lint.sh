@@ -1,0 +1,22 @@
+#!/bin/sh
+# Runs clang-tidy on the contenders. It installs no peer, since that takes minutes: a contender whose
+# peer's headers are missing is skipped, and after a run of `make bench` none is.
+set -eu
+cd "$(dirname "$0")/.."
+
+peers=${SHOAL_BENCH_PEERS:-build/peers}
+set -- -std=c++17 -I. -Iinclude '-DCOMPILER=""' \
+    -isystem "$peers/highway/include" -isystem "$peers/venv/include" \
+    -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
+    -isystem "$(python3 -c 'import numpy; print(numpy.get_include())')"
+
+# In its deep mode, the analyser spends a minute inside the peers' own templates.
+for file in bench/contenders/*.cc; do
+    if clang++ "$@" -E "$file" >/dev/null 2>&1; then
+        echo "$file"
+    else
+        echo "Skipping $file: its peer is not installed" >&2
+    fi
+done | xargs -P "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" -I FILE \
+    clang-tidy --quiet FILE -- "$@" -fno-caret-diagnostics \
+    -Xclang -analyzer-config -Xclang mode=shallow
