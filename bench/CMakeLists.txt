@@ -4,8 +4,6 @@ project(shoal_bench LANGUAGES C CXX)
 
 set(PEERS "" CACHE PATH "The folder in which configure.sh installed the peers")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
-set_property(GLOBAL PROPERTY RULE_MESSAGES OFF)
 
 add_subdirectory(.. shoal EXCLUDE_FROM_ALL)
 add_subdirectory(../workload workload EXCLUDE_FROM_ALL)

@@ -36,6 +36,7 @@ install_python_packages() {
 
 configure() {
     [ -e "$build/Makefile" ] && [ "$(cat "$build/peers-folder" 2>/dev/null)" = "$peers" ] && return
+    echo "Building shoal and the harness in $build"
     rm -f "$build/CMakeCache.txt"
     cmake -S "$root/bench" -B "$build" -G 'Unix Makefiles' -DCMAKE_BUILD_TYPE=Release \
         -DPEERS="$peers" --log-level=WARNING >/dev/null

@@ -10,12 +10,19 @@ set -- -std=c++17 -I. -Iinclude '-DCOMPILER=""' \
     -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
     -isystem "$(python3 -c 'import numpy; print(numpy.get_include())')"
 
+lacks_peer() {
+    case $(basename "$1" .cc) in
+    ipp | ips4o | numpy | pdqsort | vqsort) ! clang++ -E "$@" >/dev/null 2>&1 ;;
+    *) false ;;
+    esac
+}
+
 # In its deep mode, the analyser spends a minute inside the peers' own templates.
 for file in bench/contenders/*.cc; do
-    if clang++ "$@" -E "$file" >/dev/null 2>&1; then
-        echo "$file"
-    else
+    if lacks_peer "$file" "$@"; then
         echo "Skipping $file: its peer is not installed" >&2
+    else
+        echo "$file"
     fi
 done | xargs -P "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" -I FILE \
     clang-tidy --quiet FILE -- "$@" -fno-caret-diagnostics \

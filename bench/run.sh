@@ -7,10 +7,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 build=$root/build/bench
 peers=${SHOAL_BENCH_PEERS:-$root/build/peers}
 
-{
-    "$root/bench/configure.sh" "$build" "$peers"
-    MAKEFLAGS=--silent cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
-} >&2
+"$root/bench/configure.sh" "$build" "$peers" >&2
+MAKEFLAGS='' cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >/dev/null
 
 SHOAL_BENCH_LIBRARY=$build/contenders.so PYTHONPATH=$root/bench \
     exec "$peers/venv/bin/python" -m driver "$@"

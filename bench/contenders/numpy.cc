@@ -172,6 +172,10 @@ BENCH_EXPORT Outcome bench_first_numpy_argpartition(const Job *job)
 
 BENCH_EXPORT Outcome bench_select_numpy_partition(const Job *job)
 {
+    // Its time grows with keys times ranks: beyond this, one timing takes many seconds.
+    constexpr size_t most_ranks = 1000;
+    if (job->count > most_ranks)
+        return Outcome::unsupported;
     return select_in_place(*job, [=](void * /*keys*/, size_t /*n*/, size_t *ranks) {
         return partition(*job, ranks, job->count);
     });
