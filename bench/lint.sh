@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs clang-tidy on the contenders. It installs no peer, since that takes minutes: a contender whose
-# peer's headers are missing is skipped, and after a run of `make bench` none is.
+# Runs clang-tidy on the contenders. It installs no peer, since that takes minutes: a contender
+# whose peer is missing is skipped, and after a run of `make bench` none is.
 set -eu
 cd "$(dirname "$0")/.."
 

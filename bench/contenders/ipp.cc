@@ -125,13 +125,14 @@ BENCH_EXPORT Outcome bench_first_ipp(const Job *job)
         return Outcome::unsupported;
     const auto n = static_cast<Ipp64s>(job->n);
     const auto k = static_cast<Ipp64s>(job->count);
+    const IppTopKMode method = ippTopKRadix; // for the top 100, ippTopKAuto picks a slower one
     auto *largest = static_cast<Ipp32f *>(job->output);
     std::vector<Ipp64s> indices(job->count);
     Buffer buffer;
     Ipp64s size = 0;
-    return done_if(ippsTopKGetBufferSize(n, k, ipp32f, ippTopKAuto, &size) == ippStsNoErr &&
+    return done_if(ippsTopKGetBufferSize(n, k, ipp32f, method, &size) == ippStsNoErr &&
                    ippsTopKInit_32f(largest, indices.data(), k) == ippStsNoErr &&
                    ippsTopK_32f(static_cast<const Ipp32f *>(job->keys), 0, sizeof(Ipp32f), n,
-                                largest, indices.data(), k, ippTopKAuto,
+                                largest, indices.data(), k, method,
                                 buffer.at_least(static_cast<size_t>(size) + 1)) == ippStsNoErr);
 }
