@@ -1,3 +1,3 @@
-foreach(folder support library pool io cli workload packaging)
+foreach(folder support library pool cpu_device io cli workload packaging)
   add_subdirectory(${folder})
 endforeach()

@@ -47,23 +47,6 @@ static void collect(member *leaver)
     atomic_store(&leaver->state, VACANT);
 }
 
-static bool start(member *recruit)
-{
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    (void)pthread_attr_setstacksize(&attributes, stack_bytes);
-    atomic_store(&recruit->state, RUNNING);
-    atomic_fetch_add(&running, 1);
-    bool started = pthread_create(&recruit->thread, &attributes, run_member, recruit) == 0;
-    if (!started) {
-        atomic_store(&recruit->state, VACANT);
-        atomic_fetch_sub(&running, 1);
-    }
-    (void)pthread_attr_destroy(&attributes);
-    return started;
-}
-
 /* A fault whose signal is blocked kills the process without running the program's handler. */
 static void block_all_signals_but_faults(sigset_t *previous)
 {
@@ -73,6 +56,33 @@ static void block_all_signals_but_faults(sigset_t *previous)
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         (void)sigdelset(&blocked, faults[i]);
     (void)pthread_sigmask(SIG_SETMASK, &blocked, previous);
+}
+
+bool shoal_start_thread(pthread_t *thread, void *(*routine)(void *), void *argument)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    (void)pthread_attr_setstacksize(&attributes, stack_bytes);
+    /* Threads inherit the mask, so there is no instant at which a signal can reach one. */
+    sigset_t callers_mask;
+    block_all_signals_but_faults(&callers_mask);
+    bool started = pthread_create(thread, &attributes, routine, argument) == 0;
+    (void)pthread_sigmask(SIG_SETMASK, &callers_mask, NULL);
+    (void)pthread_attr_destroy(&attributes);
+    return started;
+}
+
+static bool start(member *recruit)
+{
+    atomic_store(&recruit->state, RUNNING);
+    atomic_fetch_add(&running, 1);
+    bool started = shoal_start_thread(&recruit->thread, run_member, recruit);
+    if (!started) {
+        atomic_store(&recruit->state, VACANT);
+        atomic_fetch_sub(&running, 1);
+    }
+    return started;
 }
 
 static int add_thread_local_bytes(struct dl_phdr_info *object, size_t size, void *total)
@@ -97,7 +107,7 @@ void shoal_crew_grow(unsigned size)
 {
     if (atomic_load(&running) >= size)
         return;
-    /* Threads inherit the mask, so there is no instant at which a signal can reach one. */
+    /* A signal handler that calls exit would wait for this lock forever. */
     sigset_t callers_mask;
     block_all_signals_but_faults(&callers_mask);
     (void)pthread_mutex_lock(&lock);

@@ -1,0 +1,29 @@
+/* The system compiler: finding it, and running it without a shell. */
+#ifndef SHOAL_DEVICE_CPU_COMPILER_H
+#define SHOAL_DEVICE_CPU_COMPILER_H
+
+#include <limits.h>
+
+#include <shoal/base.h>
+
+#include "store/hash.h"
+
+typedef struct shoal_compiler {
+    char path[PATH_MAX];
+    bool is_cxx;
+    bool contracts;    /* the caller's to set: a * b + c may round once */
+    uint64_t stamp[3]; /* its file's size and time, which tell one version from another */
+} shoal_compiler;
+
+/* SHOAL_COMPILER, or the first C++ compiler on the PATH, or the first C one. Starts no process. */
+shoal_status shoal_find_compiler(shoal_compiler *compiler);
+
+/* Adds all that decides its output, besides the text. */
+void shoal_hash_compiler(shoal_hash *hash, const shoal_compiler *compiler);
+
+/* Compiles `text` to a shared object in `folder`, and gives its path. `*warnings` is for the caller
+ * to free. Fails with SHOAL_ERROR_COMPILE and the compiler's messages. */
+shoal_status shoal_compile(const shoal_compiler *compiler, const char *text, const char *folder,
+                           char object[PATH_MAX], char **warnings);
+
+#endif

@@ -1,0 +1,183 @@
+#include "device/cpu/module.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/status.h"
+#include "store/cache.h"
+
+enum { PRELUDE_STORAGE_BYTES = 512 /* more than its own thread-local variables take */ };
+
+typedef struct cache_keys {
+    shoal_digest object, warnings;
+} cache_keys;
+
+static cache_keys make_keys(const shoal_compiler *compiler, const char *text)
+{
+    shoal_hash hash;
+    shoal_hash_begin(&hash);
+    shoal_hash_text(&hash, "cpu");
+    shoal_hash_compiler(&hash, compiler);
+    shoal_hash_text(&hash, text);
+    cache_keys keys = {.object = shoal_hash_digest(&hash)};
+    shoal_hash_text(&hash, "warnings");
+    keys.warnings = shoal_hash_digest(&hash);
+    return keys;
+}
+
+static void *open_cached(const cache_keys *keys)
+{
+    char path[PATH_MAX];
+    return shoal_cache_find(&keys->object, path) ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+}
+
+static shoal_status compile_in(const char *folder, const shoal_compiler *compiler, const char *text,
+                               const cache_keys *keys, void **library, char **warnings)
+{
+    char object[PATH_MAX];
+    RETURN_IF_FAILED(shoal_compile(compiler, text, folder, object, warnings));
+    if (**warnings)
+        (void)shoal_cache_write(&keys->warnings, *warnings, strlen(*warnings));
+    /* The cache's copy is preferred, because debuggers and profilers can still find it later. */
+    *library = shoal_cache_write_file(&keys->object, object) ? open_cached(keys) : NULL;
+    if (!*library)
+        *library = dlopen(object, RTLD_NOW | RTLD_LOCAL);
+    if (!*library)
+        return shoal_fail(SHOAL_ERROR_DEVICE,
+                          "can't load the compiled kernels (%s); the compiler must be one for this "
+                          "machine, and SHOAL_CACHE_DIR a folder where programs may run",
+                          dlerror());
+    return SHOAL_OK;
+}
+
+static shoal_status open_or_compile(const shoal_compiler *compiler, const char *text,
+                                    void **library, char **warnings)
+{
+    cache_keys keys = make_keys(compiler, text);
+    *library = open_cached(&keys);
+    if (*library) {
+        size_t length = 0;
+        *warnings = shoal_cache_read(&keys.warnings, &length);
+        return SHOAL_OK;
+    }
+    char folder[PATH_MAX];
+    if (!shoal_make_work_folder(folder))
+        return shoal_fail(SHOAL_ERROR_DEVICE,
+                          "no folder to compile kernels in (%s); set SHOAL_CACHE_DIR or TMPDIR",
+                          strerror(errno));
+    shoal_status status = compile_in(folder, compiler, text, &keys, library, warnings);
+    shoal_remove_work_folder(folder);
+    return status;
+}
+
+typedef struct storage_search {
+    size_t module_id;
+    size_t bytes;
+} storage_search;
+
+static int find_storage(struct dl_phdr_info *object, size_t size, void *argument)
+{
+    (void)size;
+    storage_search *search = argument;
+    if (object->dlpi_tls_modid != search->module_id)
+        return 0;
+    for (size_t i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_TLS)
+            search->bytes = object->dlpi_phdr[i].p_memsz;
+    return 1;
+}
+
+static size_t unnamed_storage_bytes(const shoal_variant *variant)
+{
+    for (size_t i = 0; i < variant->kernel_count; i++)
+        if (variant->translation->kernels[variant->first_kernel + i].uses &
+            SHOAL_USES_DYNAMIC_MEMORY)
+            return PRELUDE_STORAGE_BYTES + SHOAL_CPU_BLOCK_MEMORY;
+    return PRELUDE_STORAGE_BYTES;
+}
+
+static bool measure_storage(shoal_module *module)
+{
+    storage_search search = {0, 0};
+    if (dlinfo(module->library, RTLD_DI_TLS_MODID, &search.module_id) != 0)
+        return false;
+    (void)dl_iterate_phdr(find_storage, &search);
+    module->storage_bytes = search.bytes;
+    module->block_memory =
+        search.bytes - min_size(search.bytes, unnamed_storage_bytes(&module->variant));
+    /* The first use allocates the storage, and the loader ends the process if that fails. */
+    if (module->block_memory > SHOAL_CPU_BLOCK_MEMORY)
+        return true;
+
+    const char *anchor = dlsym(module->library, "shoal_anchor");
+    char *start = NULL;
+    if (!anchor || dlinfo(module->library, RTLD_DI_TLS_DATA, &start) != 0 || !start)
+        return false;
+    module->anchor_offset = (size_t)(anchor - start);
+    return true;
+}
+
+static bool find_entries(shoal_module *module)
+{
+    for (size_t i = 0; i < module->variant.kernel_count; i++) {
+        char name[sizeof SHOAL_ENTRY_FORMAT "18446744073709551615"];
+        (void)snprintf(name, sizeof name, SHOAL_ENTRY_FORMAT, module->variant.first_kernel + i);
+        void *address = dlsym(module->library, name);
+        if (!address)
+            return false;
+        memcpy(&module->entries[i], &address, sizeof address); /* ISO C has no such cast */
+    }
+    return true;
+}
+
+static shoal_status load(const shoal_compiler *compiler, shoal_module *module, char **warnings)
+{
+    char *text = shoal_write_source(&module->variant);
+    if (!text)
+        return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for the text of a program");
+    shoal_status status = open_or_compile(compiler, text, &module->library, warnings);
+    free(text);
+    if (status == SHOAL_OK && !(find_entries(module) && measure_storage(module)))
+        return shoal_fail(SHOAL_ERROR_DEVICE, "what the compiler %s made holds no kernels",
+                          compiler->path);
+    return status;
+}
+
+shoal_status shoal_load_module(const shoal_compiler *compiler, const shoal_variant *variant,
+                               shoal_module **module, char **warnings)
+{
+    shoal_module *made = calloc(1, sizeof *made + variant->kernel_count * sizeof *made->entries);
+    if (!made)
+        return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a program's list of kernels");
+    made->variant = *variant;
+
+    /* A cancelled caller would leave a compiler and its files behind. */
+    int cancel_state = 0;
+    (void)pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    char *messages = NULL;
+    shoal_status status = load(compiler, made, &messages);
+    (void)pthread_setcancelstate(cancel_state, &cancel_state);
+
+    if (status == SHOAL_OK && warnings)
+        *warnings = messages;
+    else
+        free(messages);
+    if (status == SHOAL_OK)
+        *module = made;
+    else
+        shoal_unload_module(made);
+    return status;
+}
+
+void shoal_unload_module(shoal_module *module)
+{
+    if (module->library)
+        (void)dlclose(module->library);
+    free(module);
+}

@@ -1,0 +1,86 @@
+#include "device/cpu/source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+extern const char shoal_cpu_prelude_abi[], shoal_cpu_prelude_basics[], shoal_cpu_prelude_switch[],
+    shoal_cpu_prelude_fibers[], shoal_cpu_prelude_meetings[], shoal_cpu_prelude_wrap[],
+    shoal_cpu_prelude_atomics[], shoal_cpu_prelude_maths[], shoal_cpu_prelude_entry[];
+
+static const struct {
+    const char *name;
+    const char *text;
+} prelude[] = {
+    {"abi", shoal_cpu_prelude_abi},           {"basics", shoal_cpu_prelude_basics},
+    {"switch", shoal_cpu_prelude_switch},     {"fibers", shoal_cpu_prelude_fibers},
+    {"meetings", shoal_cpu_prelude_meetings}, {"wrap", shoal_cpu_prelude_wrap},
+    {"atomics", shoal_cpu_prelude_atomics},   {"maths", shoal_cpu_prelude_maths},
+};
+
+static const char *const scalar_names[SHOAL_F64 + 1] = {
+    [SHOAL_U8] = "uint8_t",   [SHOAL_I8] = "int8_t",     [SHOAL_U16] = "uint16_t",
+    [SHOAL_I16] = "int16_t",  [SHOAL_U32] = "uint32_t",  [SHOAL_I32] = "int32_t",
+    [SHOAL_U64] = "uint64_t", [SHOAL_I64] = "int64_t",   [SHOAL_F16] = "uint16_t",
+    [SHOAL_F32] = "float",    [SHOAL_BF16] = "uint16_t", [SHOAL_F64] = "double",
+};
+
+static bool uses(const shoal_variant *variant, uint32_t what)
+{
+    return variant->translation->kernels[variant->first_kernel].uses & what;
+}
+
+uint32_t shoal_count_fibers(const shoal_variant *variant)
+{
+    uint32_t threads = variant->block[0] * variant->block[1] * variant->block[2];
+    return threads > 1 && uses(variant, SHOAL_USES_BARRIER | SHOAL_USES_WARPS) ? threads : 0;
+}
+
+static void write_part(FILE *text, const char *name, const char *part)
+{
+    (void)fprintf(text, "\n#line 1 \"<shoal %s>\"\n%s", name, part);
+}
+
+static void write_entry(FILE *text, const shoal_kernel_facts *kernel, size_t index)
+{
+    (void)fprintf(text,
+                  "\n#define SHOAL_ENTRY " SHOAL_ENTRY_FORMAT "\n#define SHOAL_WORDS %zu\n"
+                  "#define SHOAL_CALL(shoal_words) %s(",
+                  index, kernel->info.parameter_count, kernel->symbol);
+    for (size_t i = 0; i < kernel->info.parameter_count; i++) {
+        const shoal_parameter_info *parameter = kernel->info.parameters[i];
+        const char *comma = i ? ", " : "";
+        if (parameter->flags & SHOAL_PARAMETER_POINTER)
+            (void)fprintf(text, "%sSHOAL_POINTER(shoal_words[%zu])", comma, i);
+        else
+            (void)fprintf(text, "%sSHOAL_BITS_AS(%s, shoal_words[%zu])", comma,
+                          scalar_names[parameter->type], i);
+    }
+    (void)fputc(')', text);
+    write_part(text, "entry", shoal_cpu_prelude_entry);
+}
+
+char *shoal_write_source(const shoal_variant *variant)
+{
+    char *source = NULL;
+    size_t length = 0;
+    FILE *text = open_memstream(&source, &length);
+    if (!text)
+        return NULL;
+    bool has_fibers = shoal_count_fibers(variant) > 0;
+    (void)fprintf(text,
+                  "#define SHOAL_BLOCK_X %u\n#define SHOAL_BLOCK_Y %u\n#define SHOAL_BLOCK_Z %u\n"
+                  "#define SHOAL_FIBERS %d\n#define SHOAL_WARPS %d",
+                  variant->block[0], variant->block[1], variant->block[2], has_fibers,
+                  has_fibers && uses(variant, SHOAL_USES_WARPS));
+    for (size_t i = 0; i < sizeof prelude / sizeof *prelude; i++)
+        write_part(text, prelude[i].name, prelude[i].text);
+    write_part(text, "program", variant->translation->text);
+    for (size_t i = variant->first_kernel; i < variant->first_kernel + variant->kernel_count; i++)
+        write_entry(text, &variant->translation->kernels[i], i);
+
+    bool is_whole = !ferror(text);
+    if (fclose(text) == 0 && is_whole)
+        return source;
+    free(source);
+    return NULL;
+}

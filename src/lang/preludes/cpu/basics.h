@@ -1,0 +1,145 @@
+/* Types, qualifiers and positions. The prelude is C or C++, and reads no system header, so that it
+ * compiles quickly. The library defines these before it:
+ *   SHOAL_BLOCK_X, SHOAL_BLOCK_Y, SHOAL_BLOCK_Z  the block's size
+ *   SHOAL_FIBERS   1 if the threads of a block must take turns, else 0
+ *   SHOAL_WARPS    1 if they also meet in warps, else 0 */
+typedef __INT8_TYPE__ int8_t;
+typedef __INT16_TYPE__ int16_t;
+typedef __INT32_TYPE__ int32_t;
+typedef __INT64_TYPE__ int64_t;
+typedef __UINT8_TYPE__ uint8_t;
+typedef __UINT16_TYPE__ uint16_t;
+typedef __UINT32_TYPE__ uint32_t;
+typedef __UINT64_TYPE__ uint64_t;
+typedef __INTPTR_TYPE__ intptr_t;
+typedef __UINTPTR_TYPE__ uintptr_t;
+typedef __SIZE_TYPE__ size_t;
+typedef __PTRDIFF_TYPE__ ptrdiff_t;
+typedef unsigned int uint;
+
+#ifdef __cplusplus
+#define NULL __null
+#define SHOAL_EXTERN extern "C"
+#define SHOAL_AUTO auto
+#define SHOAL_ASSERT static_assert
+/* Becomes whichever pointer a kernel's parameter is. */
+struct shoal_pointer {
+    uint64_t word;
+    template <class T> operator T *() const
+    {
+        return (T *)word;
+    }
+};
+#define SHOAL_POINTER(word) (shoal_pointer{word})
+#else
+#define NULL ((void *)0)
+#define bool _Bool
+#define true 1
+#define false 0
+#define static_assert _Static_assert
+#define SHOAL_EXTERN extern
+#define SHOAL_AUTO __auto_type
+#define SHOAL_ASSERT _Static_assert
+#define SHOAL_POINTER(word) ((void *)(word))
+#pragma GCC diagnostic error "-Wimplicit-function-declaration"
+#pragma GCC diagnostic error "-Wint-conversion"
+#endif
+
+/* A program is first compiled for blocks of one thread, which its kernels may never be given. */
+#pragma GCC diagnostic ignored "-Wdiv-by-zero"
+#pragma GCC diagnostic error "-Wreturn-type"
+
+#define SHOAL_INLINE static inline __attribute__((always_inline))
+#define SHOAL_EXPORT SHOAL_EXTERN __attribute__((visibility("default")))
+
+/* The start of `value`'s bytes as another type, which is zero where `value` is shorter. */
+#define SHOAL_BITS_AS(type, value)                                                                 \
+    ({                                                                                             \
+        SHOAL_AUTO shoal_from = (value);                                                           \
+        type shoal_to = 0;                                                                         \
+        __builtin_memcpy(&shoal_to, &shoal_from,                                                   \
+                         sizeof shoal_to < sizeof shoal_from ? sizeof shoal_to                     \
+                                                             : sizeof shoal_from);                 \
+        shoal_to;                                                                                  \
+    })
+
+/* A block stays on one thread of the host, so that thread's own storage is block memory. */
+#define __shared__ static __thread
+#define __global__ static inline
+#define __device__
+#define __constant__
+#define __forceinline__
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+typedef struct uint3 {
+    uint x, y, z;
+} uint3;
+
+enum { warpSize = 32, SHOAL_THREADS = SHOAL_BLOCK_X * SHOAL_BLOCK_Y * SHOAL_BLOCK_Z };
+
+/* Nothing takes the addresses of these, so the compiler keeps them in registers. */
+static __thread uint3 threadIdx, blockIdx, gridDim;
+static const uint3 blockDim = {SHOAL_BLOCK_X, SHOAL_BLOCK_Y, SHOAL_BLOCK_Z};
+static __thread uintptr_t shoal_storage_start, shoal_storage_bytes;
+
+__attribute__((visibility("protected"))) __thread char shoal_anchor __align__(64);
+static __thread char shoal_dynamic_bytes[SHOAL_CPU_BLOCK_MEMORY] __align__(64);
+
+SHOAL_INLINE void *shoal_dynamic_block_memory(void)
+{
+    return shoal_dynamic_bytes;
+}
+
+SHOAL_INLINE bool shoal_is_block_memory(const volatile void *address)
+{
+    return (uintptr_t)address - shoal_storage_start < shoal_storage_bytes;
+}
+
+SHOAL_INLINE uint shoal_thread_rank(void)
+{
+    return (SHOAL_BLOCK_X > 1 ? threadIdx.x : 0) +
+           (SHOAL_BLOCK_Y > 1 ? threadIdx.y * SHOAL_BLOCK_X : 0) +
+           (SHOAL_BLOCK_Z > 1 ? threadIdx.z * (SHOAL_BLOCK_X * SHOAL_BLOCK_Y) : 0);
+}
+
+#define SHOAL_FOR(i, n)                                                                            \
+    for (size_t shoal_end_##i = (n), i = shoal_thread_rank(); i < shoal_end_##i; i += SHOAL_THREADS)
+
+SHOAL_INLINE void shoal_begin_blocks(const shoal_cpu_launch *launch, uint64_t first)
+{
+    shoal_storage_start = (uintptr_t)&shoal_anchor - launch->anchor_offset;
+    shoal_storage_bytes = launch->storage_bytes;
+    gridDim.x = launch->grid[0];
+    gridDim.y = launch->grid[1];
+    gridDim.z = launch->grid[2];
+    blockIdx.x = (uint)(first % gridDim.x);
+    blockIdx.y = (uint)(first / gridDim.x % gridDim.y);
+    blockIdx.z = (uint)(first / gridDim.x / gridDim.y);
+}
+
+SHOAL_INLINE void shoal_next_block(void)
+{
+    if (++blockIdx.x < gridDim.x)
+        return;
+    blockIdx.x = 0;
+    if (++blockIdx.y < gridDim.y)
+        return;
+    blockIdx.y = 0;
+    blockIdx.z++;
+}
+
+SHOAL_EXTERN int printf(const char *, ...);
+SHOAL_EXTERN void *memcpy(void *, const void *, size_t);
+SHOAL_EXTERN void *memmove(void *, const void *, size_t);
+SHOAL_EXTERN void *memset(void *, int, size_t);
+
+#define SHOAL_FOR_EACH_THREAD(call)                                                                \
+    for (uint shoal_z = 0; shoal_z < SHOAL_BLOCK_Z; shoal_z++)                                     \
+        for (uint shoal_y = 0; shoal_y < SHOAL_BLOCK_Y; shoal_y++)                                 \
+            for (uint shoal_x = 0; shoal_x < SHOAL_BLOCK_X; shoal_x++) {                           \
+                threadIdx.x = shoal_x;                                                             \
+                threadIdx.y = shoal_y;                                                             \
+                threadIdx.z = shoal_z;                                                             \
+                call;                                                                              \
+            }
