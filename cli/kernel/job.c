@@ -1,0 +1,251 @@
+#include "job.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/diagnostics.h"
+#include "supervise.h"
+
+int kernel_exit_code(shoal_status status)
+{
+    if (status == SHOAL_ERROR_COMPILE || status == SHOAL_ERROR_UNSUPPORTED)
+        return fail(EXIT_BAD_INPUT, "%s", shoal_last_error());
+    return exit_code_of(status);
+}
+
+static void print_signature(const shoal_kernel_info *kernel)
+{
+    (void)fprintf(stderr, "  %s(", kernel->name);
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const shoal_parameter_info *parameter = kernel->parameters[i];
+        const char *star = strrchr(parameter->spelling, '*');
+        (void)fprintf(stderr, "%s%s%s%s", i == 0 ? "" : ", ", parameter->spelling,
+                      star != NULL && star[1] == '\0' ? "" : " ", parameter->name);
+    }
+    (void)fputs(")\n", stderr);
+}
+
+static int choose_kernel(kernel_job *job)
+{
+    const char *path = job->request->path;
+    const char *name = job->request->kernel;
+    const size_t count = shoal_program_kernel_count(job->program);
+    for (size_t i = 0; i < count; i++) {
+        job->kernel = shoal_program_kernel_at(job->program, i);
+        if (name == NULL ? count == 1 : strcmp(name, job->kernel->name) == 0)
+            return EXIT_DONE;
+    }
+    job->kernel = NULL;
+    if (count == 0)
+        fail(EXIT_BAD_INPUT, "%s has no kernel; mark one with __global__", path);
+    else if (name == NULL)
+        fail(EXIT_BAD_INPUT, "%s has %zu kernels; choose one with --kernel NAME:", path, count);
+    else
+        fail(EXIT_BAD_INPUT, "%s has no kernel '%s', only:", path, name);
+    for (size_t i = 0; i < count; i++)
+        print_signature(shoal_program_kernel_at(job->program, i));
+    return EXIT_BAD_INPUT;
+}
+
+static int build(kernel_job *job)
+{
+    const kernel_request *request = job->request;
+    shoal_status status = shoal_device_open(request->device, &job->device);
+    if (status == SHOAL_OK)
+        status = shoal_queue_create(job->device, &job->queue);
+    if (status == SHOAL_OK)
+        status = shoal_program_build_file(
+            job->device, request->path,
+            SHOAL_BUILD_OPTIONS(.definitions = request->definitions.words,
+                                .include_folders = request->include_folders.words),
+            &job->program);
+    if (status != SHOAL_OK)
+        return kernel_exit_code(status);
+    (void)fputs(shoal_program_warnings(job->program), stderr);
+    return EXIT_DONE;
+}
+
+static bool names(const char *word, const char *name)
+{
+    return strcspn(word, "=") == strlen(name) && strncmp(word, name, strlen(name)) == 0;
+}
+
+int find_parameter(const kernel_job *job, const char *word, size_t *index)
+{
+    for (*index = 0; *index < job->kernel->parameter_count; ++*index) {
+        if (names(word, job->kernel->parameters[*index]->name))
+            return EXIT_DONE;
+    }
+    fail(EXIT_BAD_INPUT, "the kernel has no parameter '%.*s':", (int)strcspn(word, "="), word);
+    print_signature(job->kernel);
+    return EXIT_BAD_INPUT;
+}
+
+/* Counts the words that give this parameter a value, and sets `text` to the last such value. */
+static size_t find_values(const kernel_job *job, size_t index, const char **text)
+{
+    const word_list *given = &job->request->values;
+    const char *name = job->kernel->parameters[index]->name;
+    size_t count = 0;
+    for (size_t i = 0; i < given->count; i++) {
+        if (names(given->words[i], name)) {
+            *text = given->words[i] + strlen(name) + 1;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* All names are checked before any file is read. */
+static int check_names(const kernel_job *job)
+{
+    const word_list *given = &job->request->values;
+    for (size_t i = 0, index = 0; i < given->count; i++) {
+        if (find_parameter(job, given->words[i], &index) != EXIT_DONE)
+            return EXIT_BAD_INPUT;
+    }
+    char missing[256] = "";
+    for (size_t i = 0; i < job->kernel->parameter_count; i++) {
+        const char *name = job->kernel->parameters[i]->name;
+        const char *text = NULL;
+        const size_t count = find_values(job, i, &text);
+        const size_t used = strlen(missing);
+        if (count > 1)
+            return fail_usage("%s is given more than once", name);
+        if (count == 0)
+            (void)snprintf(missing + used, sizeof missing - used, "%s%s", used ? ", " : "", name);
+    }
+    if (missing[0] == '\0')
+        return EXIT_DONE;
+    fail(EXIT_BAD_INPUT, "missing a value for %s; give NAME=VALUE for each parameter of:", missing);
+    print_signature(job->kernel);
+    return EXIT_BAD_INPUT;
+}
+
+static int make_argument(kernel_job *job, size_t index)
+{
+    kernel_value *value = &job->values[index];
+    value->parameter = job->kernel->parameters[index];
+    const char *text = "";
+    find_values(job, index, &text);
+    const int code = make_value(value, text, job->request->seed);
+    job->arguments[index] = value->scalar;
+    if (code != EXIT_DONE || !is_pointer(value->parameter))
+        return code;
+    shoal_buffer *buffer = NULL;
+    if (shoal_buffer_create(job->device, array_bytes(&value->array), SHOAL_MEMORY_DEVICE,
+                            value->array.data, &buffer) != SHOAL_OK)
+        return fail(EXIT_SYSTEM, "%s: %s", value->parameter->name, shoal_last_error());
+    job->arguments[index] = shoal_buffer_argument(buffer);
+    return EXIT_DONE;
+}
+
+int open_job(kernel_job *job, const kernel_request *request)
+{
+    *job = (kernel_job){.request = request};
+    int code = build(job);
+    if (code == EXIT_DONE)
+        code = choose_kernel(job);
+    if (code == EXIT_DONE)
+        code = check_names(job);
+    if (code != EXIT_DONE)
+        return code;
+    const size_t count = job->kernel->parameter_count;
+    job->values = calloc(count + 1, sizeof *job->values);
+    job->arguments = calloc(count + 1, sizeof *job->arguments);
+    if (job->values == NULL || job->arguments == NULL)
+        return fail(EXIT_SYSTEM, "out of memory");
+    for (size_t i = 0; i < count && code == EXIT_DONE; i++)
+        code = make_argument(job, i);
+    return code;
+}
+
+void close_job(kernel_job *job)
+{
+    const bool has_values = job->values != NULL && job->arguments != NULL;
+    for (size_t i = 0; has_values && i < job->kernel->parameter_count; i++) {
+        free(job->values[i].array.data);
+        if (job->arguments[i].kind == SHOAL_ARGUMENT_BUFFER)
+            shoal_buffer_release(job->arguments[i].as.buffer);
+    }
+    free(job->values);
+    free(job->arguments);
+    shoal_program_release(job->program);
+    shoal_queue_release(job->queue);
+    shoal_device_release(job->device);
+}
+
+/* The usual fault is a length or a launch larger than a buffer, so the message gives their sizes. */
+static void prepare_for_crash(const kernel_job *job)
+{
+    char sizes[384] = "";
+    for (size_t i = 0; i < job->kernel->parameter_count; i++) {
+        const kernel_value *value = &job->values[i];
+        const size_t used = strlen(sizes);
+        if (is_pointer(value->parameter) && !value->is_ring)
+            (void)snprintf(sizes + used, sizeof sizes - used, "%s%s[%zu]", used ? ", " : "",
+                           value->parameter->name, value->array.layout.count);
+    }
+    blame_crashes_on("the kernel '%s' of %s", job->kernel->name, job->request->path);
+    explain_bad_access("Compare the lengths and the launch size with the buffers: %s.",
+                       sizes[0] != '\0' ? sizes : "there are none");
+}
+
+int launch_job(kernel_job *job, double *seconds)
+{
+    prepare_for_crash(job);
+    shoal_mark *start = NULL;
+    shoal_mark *end = NULL;
+    shoal_status status = shoal_queue_mark(job->queue, &start);
+    if (status == SHOAL_OK)
+        status = shoal_launch(job->queue, job->program, job->kernel->name, &job->request->size,
+                              job->arguments, job->kernel->parameter_count);
+    const bool is_queued = status == SHOAL_OK;
+    if (status == SHOAL_OK)
+        status = shoal_queue_mark(job->queue, &end);
+    if (status == SHOAL_OK)
+        status = shoal_queue_wait(job->queue);
+    if (status == SHOAL_OK)
+        status = shoal_mark_seconds(start, end, seconds);
+    const int code = kernel_exit_code(status);
+    if (is_queued && status == SHOAL_ERROR_DEVICE)
+        (void)fputs("To look for a fault in the kernel, give the same arguments to 'shoal check'.\n",
+                    stderr);
+    shoal_mark_release(start);
+    shoal_mark_release(end);
+    return code;
+}
+
+/* Replaces the ring's bytes with its values. `initial` is the ring before the launch. */
+static int drain(const char *name, const shoal_ring *initial, io_array *array)
+{
+    shoal_ring *ring = array->data;
+    const size_t capacity = shoal_ring_capacity(initial);
+    if (shoal_ring_capacity(ring) != capacity)
+        return fail(EXIT_SYSTEM, "the kernel overwrote the ring %s; try 'shoal check'", name);
+    const int code = make_array(name, (element_type){SHOAL_U64, false}, capacity, array);
+    uint64_t *values = array->data;
+    size_t count = 0;
+    while (values != NULL && count < capacity && shoal_ring_pop(ring, &values[count]) == SHOAL_RING_OK)
+        count++;
+    array->layout.count = array->layout.shape[0] = count;
+    free(ring);
+    return code;
+}
+
+int read_job_buffer(kernel_job *job, size_t index, io_array *array)
+{
+    const kernel_value *value = &job->values[index];
+    const char *name = value->parameter->name;
+    const io_npy_header *layout = &value->array.layout;
+    int code = make_array(name, element_type_of(layout), layout->count, array);
+    if (code != EXIT_DONE)
+        return code;
+    array->layout = *layout;
+    code = exit_code_of(shoal_buffer_read(job->queue, job->arguments[index].as.buffer, 0,
+                                          array->data, array_bytes(array)));
+    if (code == EXIT_DONE)
+        code = exit_code_of(shoal_queue_wait(job->queue));
+    return code == EXIT_DONE && value->is_ring ? drain(name, value->array.data, array) : code;
+}

@@ -1,0 +1,36 @@
+/* A request made ready to launch: its device, its program, and a value and a buffer for each
+ * parameter. Functions return an exit code, and have said why if it is not EXIT_DONE. */
+#ifndef SHOAL_CLI_KERNEL_JOB_H
+#define SHOAL_CLI_KERNEL_JOB_H
+
+#include "request.h"
+#include "value.h"
+
+typedef struct kernel_job {
+    const kernel_request *request;
+    shoal_device *device;
+    shoal_queue *queue;
+    shoal_program *program;
+    const shoal_kernel_info *kernel;
+    kernel_value *values; /* this and the next are in the order of the parameters */
+    shoal_argument *arguments;
+} kernel_job;
+
+/* Call close_job whatever the result. */
+int open_job(kernel_job *job, const kernel_request *request);
+void close_job(kernel_job *job);
+
+/* Finds the parameter that `word`, which is ARG or ARG=..., names. */
+int find_parameter(const kernel_job *job, const char *word, size_t *index);
+
+/* Launches and waits. `seconds` is by the device's clock. */
+int launch_job(kernel_job *job, double *seconds);
+
+/* A copy of what a pointer parameter's buffer holds now; for a ring, its values from the oldest on.
+ * The caller frees array->data, also after a failure. */
+int read_job_buffer(kernel_job *job, size_t index, io_array *array);
+
+/* As exit_code_of, but a kernel that is wrong, or asks too much of a device, is bad input. */
+int kernel_exit_code(shoal_status status);
+
+#endif

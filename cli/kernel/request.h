@@ -1,0 +1,82 @@
+/* The command line of every subcommand that launches a kernel file. A subcommand puts
+ * KERNEL_LONG_OPTIONS in its table, beside any of its own, and hands them to apply_kernel_option.
+ * As in cli/arguments.h, a function that fails has already said why. */
+#ifndef SHOAL_CLI_KERNEL_REQUEST_H
+#define SHOAL_CLI_KERNEL_REQUEST_H
+
+#include "cli/arguments.h"
+
+/* Words of the command line, followed by a NULL. */
+typedef struct word_list {
+    const char **words;
+    size_t count;
+} word_list;
+
+typedef struct kernel_request {
+    const char *path;
+    const char *kernel; /* NULL: the file's only one */
+    const char *device;
+    shoal_launch_size size;
+    bool has_items; /* size.items was given, perhaps as 0 */
+    uint64_t seed;
+    double tolerance;
+    bool wants_help;
+    bool wants_json;
+    word_list definitions;
+    word_list include_folders;
+    word_list values;  /* ARG=VALUE */
+    word_list prints;  /* ARG */
+    word_list saves;   /* ARG=FILE */
+    word_list expects; /* ARG=FILE */
+} kernel_request;
+
+enum {
+    OPTION_BLOCK = FIRST_LONG_OPTION,
+    OPTION_DEVICE,
+    OPTION_EXPECT,
+    OPTION_GRID,
+    OPTION_ITEMS,
+    OPTION_JSON,
+    OPTION_KERNEL,
+    OPTION_PRINT,
+    OPTION_SAVE,
+    OPTION_SEED,
+    OPTION_SHARED,
+    OPTION_TOLERANCE,
+    FIRST_OWN_OPTION /* for a subcommand's own */
+};
+
+#define KERNEL_OPTION_LETTERS ":hD:I:"
+
+/* clang-format off */
+#define KERNEL_LONG_OPTIONS                                 \
+    {"block", required_argument, NULL, OPTION_BLOCK},       \
+    {"device", required_argument, NULL, OPTION_DEVICE},     \
+    {"expect", required_argument, NULL, OPTION_EXPECT},     \
+    {"grid", required_argument, NULL, OPTION_GRID},         \
+    {"help", no_argument, NULL, 'h'},                       \
+    {"items", required_argument, NULL, OPTION_ITEMS},       \
+    {"json", no_argument, NULL, OPTION_JSON},               \
+    {"kernel", required_argument, NULL, OPTION_KERNEL},     \
+    {"print", required_argument, NULL, OPTION_PRINT},       \
+    {"save", required_argument, NULL, OPTION_SAVE},         \
+    {"seed", required_argument, NULL, OPTION_SEED},         \
+    {"shared", required_argument, NULL, OPTION_SHARED},     \
+    {"tolerance", required_argument, NULL, OPTION_TOLERANCE}
+/* clang-format on */
+
+/* The part of --help on these options and on ARG=VALUE. */
+extern const char kernel_options_help[];
+
+/* Sets the defaults, with room for `argc` words in each list. Returns an exit code; call
+ * end_kernel_request whatever it is. */
+int begin_kernel_request(kernel_request *request, int argc);
+
+bool apply_kernel_option(kernel_request *request, int option, const char *value);
+
+/* Takes the words after the options, KERNEL_FILE ARG=VALUE..., and checks the whole. */
+bool take_kernel_operands(kernel_request *request, int count, char **words);
+
+void end_kernel_request(kernel_request *request);
+
+#endif

@@ -1,0 +1,118 @@
+/* shoal run */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "diagnostics.h"
+#include "json.h"
+#include "kernel/results.h"
+#include "kernel/supervise.h"
+#include "subcommands.h"
+
+static const char help_start[] =
+    "Usage: shoal run KERNEL_FILE [OPTION]... ARG=VALUE...\n"
+    "\n"
+    "Compiles a kernel and launches it once, with no host program.\n"
+    "\n";
+
+static const char help_end[] =
+    "\n"
+    "Examples:\n"
+    "  shoal run add.cu --items 4 x=iota:4 y=list:5,6,7,8 z=out:4 n=4 --print z\n"
+    "  shoal run add.cu --device opencl --items 1e6 x=x.npy y=y.npy z=out:1e6 n=1e6 \\\n"
+    "      --expect z=sum.npy\n"
+    "  shoal run image.cu --kernel blur --grid 32,32 --block 16,16 -D RADIUS=2 \\\n"
+    "      in=photo.npy out=out:2^18 --save out=blurred.npy\n"
+    "\n"
+    "Exit codes: 0 done; 1 not as expected; 2 wrong usage, bad input or a compile\n"
+    "error; 3 the kernel crashed, or the device failed.\n";
+
+enum { JSON_VERSION = 1 };
+
+/* What a kernel prints would spoil the JSON, so it goes to standard error. */
+static int launch_aside(kernel_job *job, double *seconds)
+{
+    const int output = dup(STDOUT_FILENO);
+    if (output < 0)
+        return fail(EXIT_SYSTEM, "standard output: %s", strerror(errno));
+    (void)dup2(STDERR_FILENO, STDOUT_FILENO);
+    const int code = launch_job(job, seconds);
+    (void)fflush(stdout);
+    (void)dup2(output, STDOUT_FILENO);
+    (void)close(output);
+    return code;
+}
+
+static int report(const kernel_results *results, double seconds)
+{
+    const kernel_job *job = results->job;
+    const kernel_request *request = job->request;
+    const char *selector = shoal_device_describe(job->device)->selector;
+    if (request->wants_json) {
+        printf("{\n  \"version\": %d", JSON_VERSION);
+        print_json_string(",\n  \"kernel\": ", job->kernel->name);
+        print_json_string(",\n  \"device\": ", selector);
+        printf(",\n  \"seconds\": %.6g", seconds);
+    }
+    const int code = report_results(results);
+    if (request->wants_json)
+        printf("\n}\n");
+    else if (request->prints.count + request->saves.count + request->expects.count == 0 &&
+             isatty(STDERR_FILENO))
+        (void)fprintf(stderr, "%s ran on %s. To see a buffer, add --print ARG.\n",
+                      job->kernel->name, selector);
+    return code;
+}
+
+static int run_job(kernel_job *job)
+{
+    kernel_results results;
+    double seconds = 0;
+    int code = plan_results(&results, job);
+    if (code == EXIT_DONE)
+        code = job->request->wants_json ? launch_aside(job, &seconds) : launch_job(job, &seconds);
+    if (code == EXIT_DONE)
+        code = collect_results(&results);
+    if (code == EXIT_DONE)
+        code = report(&results, seconds);
+    free_results(&results);
+    return code;
+}
+
+static int run_request(void *request)
+{
+    kernel_job job;
+    int code = open_job(&job, request);
+    if (code == EXIT_DONE)
+        code = run_job(&job);
+    close_job(&job);
+    return code;
+}
+
+static int parse_and_run(int argc, char **argv, kernel_request *request)
+{
+    static const struct option options[] = {KERNEL_LONG_OPTIONS, {NULL, 0, NULL, 0}};
+    int option = 0;
+    while ((option = next_option(argc, argv, KERNEL_OPTION_LETTERS, options)) != OPTIONS_END) {
+        if (!apply_kernel_option(request, option, optarg))
+            return EXIT_BAD_INPUT;
+    }
+    if (request->wants_help) {
+        printf("%s%s%s", help_start, kernel_options_help, help_end);
+        return EXIT_DONE;
+    }
+    if (!take_kernel_operands(request, argc - optind, argv + optind))
+        return EXIT_BAD_INPUT;
+    return supervise(run_request, request);
+}
+
+int run_command(int argc, char **argv)
+{
+    kernel_request request;
+    int code = begin_kernel_request(&request, argc);
+    if (code == EXIT_DONE)
+        code = parse_and_run(argc, argv, &request);
+    end_kernel_request(&request);
+    return code;
+}
