@@ -1,0 +1,122 @@
+// Function qualifiers, and the C that kernels may use.
+#include <stdint.h>
+
+__host__ __device__ int doubled(int x)
+{
+    return 2 * x;
+}
+
+static __device__ __forceinline__ int plus_one(int x)
+{
+    return x + 1;
+}
+
+extern "C" __global__ void __launch_bounds__(64)
+    qualifiers(int *__restrict__ out, const int *__restrict__ in)
+{
+    out[threadIdx.x] = plus_one(doubled(in[threadIdx.x]));
+}
+
+#ifndef FROM_HOST
+#define FROM_HOST 0
+#endif
+#define JOIN(a, b) a##b
+#define SQUARE(x) ((x) * (x))
+#define MACRO_TYPE unsigned int
+typedef int named_type;
+constexpr int ROW_LENGTH = 4;
+
+__global__ void preprocessor(named_type *out, MACRO_TYPE base)
+{
+    constexpr int twice = 2 * ROW_LENGTH;
+    __shared__ int in_block[ROW_LENGTH][twice];
+    int in_thread[twice + 1];
+    int JOIN(total, _size) = sizeof in_block + sizeof in_thread;
+    out[0] = total_size;
+    out[1] = SQUARE(base + 1);
+#if FROM_HOST > 40 && !defined(NEVER_DEFINED)
+    out[2] = FROM_HOST;
+#else
+    out[2] = -1;
+#endif
+}
+
+// Narrow and wide ones alternate, so that a wrong alignment shows.
+__global__ void scalars(int8_t i8, int64_t i64, uint8_t u8, float f32, int16_t i16, uint64_t u64,
+                        bool flag, size_t size, uint16_t u16, long long ll, int32_t i32,
+                        unsigned long long ull, uint u, uint32_t u32, signed char sc, long l,
+                        unsigned short us, int64_t *out, float *real_out)
+{
+    int64_t all[] = {i8,  i64, u8,           i16, (int64_t)u64, flag, (int64_t)size, u16, ll,
+                     i32, (int64_t)ull, u,   u32, sc,           l,    us};
+    for (int i = 0; i < 16; i++)
+        out[i] = all[i];
+    *real_out = f32;
+}
+
+struct point {
+    int16_t x;
+    int64_t y;
+};
+
+typedef struct {
+    struct point ends[2];
+    uint8_t tag;
+} segment;
+
+__device__ struct point moved(struct point p, int by)
+{
+    struct point result = {(int16_t)(p.x + by), p.y - by};
+    return result;
+}
+
+__global__ void structs(segment *segments)
+{
+    __shared__ segment staged[64];
+    staged[threadIdx.x] = segments[threadIdx.x];
+    __syncthreads();
+    segment mine = staged[63 - threadIdx.x];
+    mine.ends[1] = moved(mine.ends[0], mine.tag);
+    segments[threadIdx.x] = mine;
+}
+
+// Each name here is a keyword, a type or a built-in function of OpenCL C.
+struct reserved {
+    int constant;
+};
+
+__device__ int step(int kernel)
+{
+    return kernel + 1;
+}
+
+__global__ void dot(int *global, int half)
+{
+    struct reserved read_only = {half};
+    int local = step(read_only.constant);
+    int length = 3, select = 4, barrier = 5;
+    __syncthreads();
+    global[threadIdx.x] = local * length + select * barrier;
+}
+
+__global__ void integers(const uint32_t *in, int64_t *out)
+{
+    uint bits = in[threadIdx.x];
+    bool is_odd = bits & 1;
+    long long wide = (long long)bits * 1000003LL;
+    int64_t *mine = out + 8 * threadIdx.x;
+    mine[0] = __popc(bits);
+    mine[1] = __clz(bits);
+    mine[2] = min((int)bits, 7);
+    mine[3] = max((int)bits, -7);
+    mine[4] = min(bits, 7u);
+    mine[5] = max(wide, 1LL << 50);
+    mine[6] = is_odd ? sizeof(long long) : sizeof(size_t) + sizeof(bool);
+    mine[7] = (unsigned long long)wide >> 20;
+}
+
+__global__ void print(int value, float real, long long wide)
+{
+    if (threadIdx.x == 3)
+        printf("thread %u: %d %.2f %lld %s\n", threadIdx.x, value, real, wide, "local half");
+}
