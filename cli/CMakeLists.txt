@@ -3,8 +3,18 @@ add_executable(shoal_cli
   bench.c
   bench_measure.c
   bench_report.c
+  devices.c
   diagnostics.c
+  json.c
+  kernel/element.c
+  kernel/job.c
+  kernel/request.c
+  kernel/results.c
+  kernel/supervise.c
+  kernel/value.c
   main.c
+  run.c
+  selftest.c
   sort.c
   sort_array.c
   sort_fields.c
@@ -12,7 +22,7 @@ add_executable(shoal_cli
   sort_request.c
   sort_table.c
 )
-target_link_libraries(shoal_cli PRIVATE shoal_io shoal_workload shoal_static)
+target_link_libraries(shoal_cli PRIVATE shoal_conformance shoal_io shoal_workload shoal_static)
 set_target_properties(shoal_cli PROPERTIES
   OUTPUT_NAME shoal
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -15,6 +15,9 @@ static const struct subcommand {
 } subcommands[] = {
     {"sort", sort_command, "sort the numbers in a text, .npy or raw binary file"},
     {"bench", bench_command, "time shoal beside qsort, and verify the results"},
+    {"devices", devices_command, "list the devices that can run kernels"},
+    {"run", run_command, "compile a kernel and launch it"},
+    {"selftest", selftest_command, "check that each device runs the whole kernel language"},
 };
 
 enum { SUBCOMMAND_COUNT = sizeof subcommands / sizeof subcommands[0] };
@@ -29,12 +32,13 @@ static void print_help(FILE *stream)
         (void)fprintf(stream, "  %-8s %s\n", subcommands[i].name, subcommands[i].summary);
     (void)fputs("\nExamples:\n"
                 "  shoal sort prices.npy -o sorted.npy\n"
+                "  shoal run add.cu --items 4 x=iota:4 y=iota:4 z=out:4 n=4 --print z\n"
                 "  shoal sort --help\n\n"
                 "Environment:\n"
                 "  SHOAL_THREADS  the most threads to use, unless --threads is given\n"
                 "  SHOAL_ISA      the best instruction set to use: scalar, avx2, avx512 or neon\n\n"
                 "Exit codes: 0 done; 1 a negative verdict; 2 wrong usage or bad input;\n"
-                "3 the system failed.\n",
+                "3 a device or the system failed.\n",
                 stream);
 }
 

@@ -10,11 +10,10 @@
 #include "kernel/supervise.h"
 #include "subcommands.h"
 
-static const char help_start[] =
-    "Usage: shoal run KERNEL_FILE [OPTION]... ARG=VALUE...\n"
-    "\n"
-    "Compiles a kernel and launches it once, with no host program.\n"
-    "\n";
+static const char help_start[] = "Usage: shoal run KERNEL_FILE [OPTION]... ARG=VALUE...\n"
+                                 "\n"
+                                 "Compiles a kernel and launches it once, with no host program.\n"
+                                 "\n";
 
 static const char help_end[] =
     "\n"

@@ -79,7 +79,8 @@ static void end_case(void *context, const char *name, conformance_outcome outcom
             print_json_string(", \"detail\": ", detail);
         putchar('}');
     } else if (outcome != CONFORMANCE_PASSED) {
-        printf("  %s %s: %s\n", outcome == CONFORMANCE_FAILED ? "FAILED " : "skipped", name, detail);
+        printf("  %s %s: %s\n", outcome == CONFORMANCE_FAILED ? "FAILED " : "skipped", name,
+               detail);
     }
 }
 

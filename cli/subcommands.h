@@ -4,6 +4,9 @@
 #define SHOAL_CLI_SUBCOMMANDS_H
 
 int bench_command(int argc, char **argv);
+int devices_command(int argc, char **argv);
+int run_command(int argc, char **argv);
+int selftest_command(int argc, char **argv);
 int sort_command(int argc, char **argv);
 
 #endif

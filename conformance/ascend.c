@@ -5,7 +5,8 @@ static void core_kernel(trial *t)
     enum { GRID = 8, LENGTH = 50 };
     int32_t *values = new_counting_array(t, GRID * LENGTH);
     uint32_t *totals = new_array(t, 2, sizeof *totals);
-    launch(t, "ascend_core", SHOAL_LAUNCH_SIZE(.grid = {GRID}), LIST(at(t, values), at(t, totals)));
+    launch(t, "ascend_core", SHOAL_LAUNCH_SIZE(.grid = {GRID}),
+           SHOAL_ARGUMENTS(at(t, values), at(t, totals)));
     for (size_t i = 0; i < GRID * LENGTH; i++)
         REQUIRE_ELEMENT(t, values, i, -i);
     REQUIRE_ELEMENT(t, totals, 0, GRID);
@@ -18,7 +19,7 @@ static void thread_kernel(trial *t)
     uint32_t *counter = new_array(t, 1, sizeof *counter);
     uint32_t *tickets = new_array(t, 6, sizeof *tickets);
     launch(t, "ascend_threads", SHOAL_LAUNCH_SIZE(.grid = {1}, .block = {6}),
-           LIST(at(t, counter), at(t, tickets), integer(3)));
+           SHOAL_ARGUMENTS(at(t, counter), at(t, tickets), 3));
     require_ok(t, shoal_sort(tickets, 6, SHOAL_U32, NULL));
     for (size_t i = 0; i < 6; i++)
         REQUIRE_ELEMENT(t, tickets, i, in_order[i]);

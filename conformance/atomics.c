@@ -74,9 +74,9 @@ static void hold(trial *t, const contest *c)
     for (size_t block = 0; block < GRID; block++)
         memcpy(cells + block * t->width, &c->initial, t->width);
     launch(t, "atomics", BLOCKS(GRID),
-           LIST(integer(c->operation), integer(c->is_signed), integer(c->in_block),
-                at(t, c->unsigned_cells), at(t, c->signed_cells), at(t, c->operands),
-                shoal_unsigned_argument(c->initial), at(t, c->returned)));
+           SHOAL_ARGUMENTS((int)c->operation, c->is_signed, c->in_block, at(t, c->unsigned_cells),
+                           at(t, c->signed_cells), at(t, c->operands), c->initial,
+                           at(t, c->returned)));
     const size_t sharers = c->in_block ? THREADS : ALL_THREADS;
     for (size_t first = 0; first < ALL_THREADS; first += sharers) {
         uint64_t final = 0;
@@ -150,7 +150,7 @@ static void contention(trial *t)
     const uint64_t expected[] = {3 * updates, updates % 1000, (1000 - updates % 1000) % 1000,
                                  updates / THREADS};
     const char *cells = new_array(t, 4, t->width);
-    launch(t, "contend", BLOCKS(blocks), LIST(at(t, cells), integer(rounds)));
+    launch(t, "contend", BLOCKS(blocks), SHOAL_ARGUMENTS(at(t, cells), rounds));
     for (size_t i = 0; i < 4; i++) {
         int64_t value = 0;
         memcpy(&value, cells + i * t->width, t->width);
@@ -159,9 +159,17 @@ static void contention(trial *t)
 }
 
 const trial_case atomics_cases[] = {
-    {"atomicAdd", add},       {"atomicSub", subtract},  {"atomicExch", exchange},
-    {"atomicMin", minimum},   {"atomicMax", maximum},   {"atomicCAS", compare_and_swap},
-    {"atomicAnd", bit_and},   {"atomicOr", bit_or},     {"atomicXor", bit_xor},
-    {"atomicInc", increment}, {"atomicDec", decrement}, {"contention", contention},
+    {"atomicAdd", add},
+    {"atomicSub", subtract},
+    {"atomicExch", exchange},
+    {"atomicMin", minimum},
+    {"atomicMax", maximum},
+    {"atomicCAS", compare_and_swap},
+    {"atomicAnd", bit_and},
+    {"atomicOr", bit_or},
+    {"atomicXor", bit_xor},
+    {"atomicInc", increment},
+    {"atomicDec", decrement},
+    {"contention", contention},
     {NULL, NULL},
 };

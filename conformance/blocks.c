@@ -7,12 +7,23 @@ static void three_dimensions(trial *t)
     enum { BLOCK = 4 * 3 * 2, GRID = 2 * 5 * 3, FACTS = 13 };
     uint32_t *out = new_array(t, GRID * BLOCK * FACTS, sizeof *out);
     launch(t, "positions", SHOAL_LAUNCH_SIZE(.grid = {2, 5, 3}, .block = {4, 3, 2}),
-           LIST(at(t, out)));
+           SHOAL_ARGUMENTS(at(t, out)));
     for (size_t i = 0; i < GRID * BLOCK; i++) {
         const size_t thread = i % BLOCK;
         const size_t block = i / BLOCK;
-        const size_t facts[FACTS] = {
-            thread % 4, thread / 4 % 3, thread / 12, block % 2, block / 2 % 5, block / 10, 4, 3, 2, 2, 5, 3, 32};
+        const size_t facts[FACTS] = {thread % 4,
+                                     thread / 4 % 3,
+                                     thread / 12,
+                                     block % 2,
+                                     block / 2 % 5,
+                                     block / 10,
+                                     4,
+                                     3,
+                                     2,
+                                     2,
+                                     5,
+                                     3,
+                                     32};
         for (size_t j = 0; j < FACTS; j++)
             REQUIRE_ELEMENT(t, out, i * FACTS + j, facts[j]);
     }
@@ -21,7 +32,7 @@ static void three_dimensions(trial *t)
 static void shadowed_positions(trial *t)
 {
     uint32_t *out = new_array(t, 2 * THREADS, sizeof *out);
-    launch(t, "shadowed", BLOCKS(2), LIST(at(t, out)));
+    launch(t, "shadowed", BLOCKS(2), SHOAL_ARGUMENTS(at(t, out)));
     for (size_t i = 0; i < 2 * THREADS; i++)
         REQUIRE_ELEMENT(t, out, i, 54321 + 100000 * (i % THREADS));
 }
@@ -31,9 +42,10 @@ static void sum_blocks_of(trial *t, uint32_t threads)
     enum { GRID = 5 };
     int32_t *values = new_counting_array(t, GRID * threads);
     launch(t, "block_sums", SHOAL_LAUNCH_SIZE(.grid = {GRID}, .block = {threads}),
-           LIST(at(t, values)));
+           SHOAL_ARGUMENTS(at(t, values)));
     for (size_t i = 0; i < GRID * threads; i++)
-        REQUIRE_ELEMENT(t, values, i, (i - i % threads) * threads + threads * (threads - 1) / 2 + i);
+        REQUIRE_ELEMENT(t, values, i,
+                        (i - i % threads) * threads + threads * (threads - 1) / 2 + i);
 }
 
 static void barriers(trial *t)
@@ -56,7 +68,7 @@ static void dynamic_memory(trial *t)
         launch(t, "dynamic_memory",
                SHOAL_LAUNCH_SIZE(.grid = {GRID}, .block = {THREADS},
                                  .shared_bytes = count * (uint32_t)sizeof *out),
-               LIST(at(t, out), integer(count)));
+               SHOAL_ARGUMENTS(at(t, out), count));
         for (size_t i = 0; i < GRID * count; i++)
             REQUIRE_ELEMENT(t, out, i, (i / count << 32) + (count - 1 - i % count) + 100);
     }
@@ -65,7 +77,7 @@ static void dynamic_memory(trial *t)
 static void early_return(trial *t)
 {
     int32_t *out = new_array(t, 5 * THREADS, sizeof *out);
-    launch(t, "early_return", BLOCKS(5), LIST(at(t, out)));
+    launch(t, "early_return", BLOCKS(5), SHOAL_ARGUMENTS(at(t, out)));
     for (size_t i = 0; i < 5 * THREADS; i++) {
         const bool has_returned = i / THREADS % 2 == 0 || i % THREADS % 3 == 0;
         REQUIRE_ELEMENT(t, out, i, has_returned ? 0 : THREADS - i % THREADS);
@@ -84,8 +96,8 @@ static void fences(trial *t)
     for (int round = 0; round < ROUNDS; round++) {
         memset(sums, 0, WORDS * sizeof *sums);
         launch(t, "look_back", SHOAL_LAUNCH_SIZE(.grid = {SPANS}),
-               LIST(shoal_buffer_argument(ones), at(t, sums + 3 * SPANS), at(t, sums + 2 * SPANS),
-                    at(t, sums + SPANS), at(t, sums)));
+               SHOAL_ARGUMENTS(ones, at(t, sums + 3 * SPANS), at(t, sums + 2 * SPANS),
+                               at(t, sums + SPANS), at(t, sums)));
         for (size_t i = 0; i < SPANS; i++)
             REQUIRE_ELEMENT(t, sums, i, (i + 1) * SPAN);
     }

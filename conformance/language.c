@@ -10,7 +10,7 @@ static void qualifiers(trial *t)
 {
     const int32_t *in = new_counting_array(t, THREADS);
     int32_t *out = new_array(t, THREADS, sizeof *out);
-    launch(t, "qualifiers", BLOCKS(1), LIST(at(t, out), at(t, in)));
+    launch(t, "qualifiers", BLOCKS(1), SHOAL_ARGUMENTS(at(t, out), at(t, in)));
     for (size_t i = 0; i < THREADS; i++)
         REQUIRE_ELEMENT(t, out, i, 2 * i + 1);
 }
@@ -18,27 +18,37 @@ static void qualifiers(trial *t)
 static void preprocessor(trial *t)
 {
     int32_t *out = new_array(t, 3, sizeof *out);
-    launch(t, "preprocessor", ONE_THREAD, LIST(at(t, out), integer(6)));
+    launch(t, "preprocessor", ONE_THREAD, SHOAL_ARGUMENTS(at(t, out), 6));
     REQUIRE_ELEMENT(t, out, 0, (4 * 8 + 9) * sizeof *out);
     REQUIRE_ELEMENT(t, out, 1, 49);
     REQUIRE_ELEMENT(t, out, 2, 42);
 }
 
-static void scalars(trial *t)
+static void sized_scalars(trial *t)
 {
-    static const int64_t expected[] = {
-        INT8_MIN,  INT64_MIN, UINT8_MAX,  INT16_MIN,      -1, 1,       INT64_C(1) << 40, UINT16_MAX,
-        INT64_MAX, INT32_MIN, -2,         UINT32_MAX - 1, UINT32_MAX, -3, -(INT64_C(1) << 33), 40000};
+    static const int64_t expected[] = {INT8_MIN,  INT64_MIN, UINT8_MAX,  INT32_MIN,
+                                       INT16_MIN, -1,        UINT16_MAX, UINT32_MAX};
+    enum { COUNT = sizeof expected / sizeof expected[0] };
+    int64_t *out = new_array(t, COUNT, sizeof *out);
+    launch(t, "sized_scalars", ONE_THREAD,
+           SHOAL_ARGUMENTS(INT8_MIN, INT64_MIN, UINT8_MAX, INT32_MIN, INT16_MIN, UINT64_MAX,
+                           UINT16_MAX, UINT32_MAX, at(t, out)));
+    for (size_t i = 0; i < COUNT; i++)
+        REQUIRE_ELEMENT(t, out, i, expected[i]);
+}
+
+static void plain_scalars(trial *t)
+{
+    static const int64_t expected[] = {1,   INT64_C(1) << 40, 'c',  INT64_MAX,  -3,    -2,
+                                       200, INT64_MIN,        -300, UINT32_MAX, 40000, -5,
+                                       -6};
     enum { COUNT = sizeof expected / sizeof expected[0] };
     int64_t *out = new_array(t, COUNT, sizeof *out);
     float *real = new_array(t, 1, sizeof *real);
-    launch(t, "scalars", ONE_THREAD,
-           LIST(integer(INT8_MIN), integer(INT64_MIN), integer(UINT8_MAX), shoal_real_argument(0.1),
-                integer(INT16_MIN), shoal_unsigned_argument(UINT64_MAX), integer(1),
-                integer(INT64_C(1) << 40), integer(UINT16_MAX), integer(INT64_MAX),
-                integer(INT32_MIN), shoal_unsigned_argument(UINT64_MAX - 1),
-                integer(UINT32_MAX - 1), integer(UINT32_MAX), integer(-3),
-                integer(-(INT64_C(1) << 33)), integer(40000), at(t, out), at(t, real)));
+    launch(t, "plain_scalars", ONE_THREAD,
+           SHOAL_ARGUMENTS(true, INT64_C(1) << 40, 'c', INT64_MAX, -3, UINT64_MAX - 1, 200,
+                           INT64_MIN, -300, UINT32_MAX, 40000, -5, UINT64_MAX - 5, 0.1, at(t, out),
+                           at(t, real)));
     for (size_t i = 0; i < COUNT; i++)
         REQUIRE_ELEMENT(t, out, i, expected[i]);
     REQUIRE(t, *real == 0.1F, "the float is %.9g, not 0.1", *real);
@@ -55,7 +65,7 @@ static void structs(trial *t)
     } *segments = new_array(t, THREADS, sizeof *segments);
     for (int i = 0; i < THREADS; i++)
         segments[i] = (struct segment){{{(int16_t)-i, (int64_t)i << 40}}, (uint8_t)(3 * i)};
-    launch(t, "structs", BLOCKS(1), LIST(at(t, segments)));
+    launch(t, "structs", BLOCKS(1), SHOAL_ARGUMENTS(at(t, segments)));
     for (size_t i = 0; i < THREADS; i++) {
         const int64_t from = THREADS - 1 - (int64_t)i;
         require_equal(t, "tag of segments", i, segments[i].tag, 3 * from);
@@ -67,7 +77,7 @@ static void structs(trial *t)
 static void reserved_names(trial *t)
 {
     int32_t *out = new_array(t, THREADS, sizeof *out);
-    launch(t, "dot", BLOCKS(1), LIST(at(t, out), integer(9)));
+    launch(t, "dot", BLOCKS(1), SHOAL_ARGUMENTS(at(t, out), 9));
     for (size_t i = 0; i < THREADS; i++)
         REQUIRE_ELEMENT(t, out, i, (9 + 1) * 3 + 4 * 5);
 }
@@ -85,18 +95,15 @@ static void integers(trial *t)
     in[1] = UINT32_MAX;
     for (size_t i = 2; i < THREADS; i++)
         in[i] = (uint32_t)scrambled(i) >> (i < 32 ? i : 0);
-    launch(t, "integers", BLOCKS(1), LIST(at(t, in), at(t, out)));
+    launch(t, "integers", BLOCKS(1), SHOAL_ARGUMENTS(at(t, in), at(t, out)));
     for (size_t i = 0; i < THREADS; i++) {
         const uint32_t bits = in[i];
         const int64_t wide = (int64_t)bits * 1000003;
-        const int64_t expected[RESULTS] = {__builtin_popcount(bits),
-                                           bits == 0 ? 32 : __builtin_clz(bits),
-                                           least((int32_t)bits, 7),
-                                           -least(-(int64_t)(int32_t)bits, 7),
-                                           least(bits, 7),
-                                           -least(-wide, -(INT64_C(1) << 50)),
-                                           bits % 2 != 0 ? 8 : 9,
-                                           wide >> 20};
+        const int64_t expected[RESULTS] = {
+            __builtin_popcount(bits), bits == 0 ? 32 : __builtin_clz(bits),
+            least((int32_t)bits, 7),  -least(-(int64_t)(int32_t)bits, 7),
+            least(bits, 7),           -least(-wide, -(INT64_C(1) << 50)),
+            bits % 2 != 0 ? 8 : 9,    wide >> 20};
         for (size_t j = 0; j < RESULTS; j++)
             REQUIRE_ELEMENT(t, out, i * RESULTS + j, expected[j]);
     }
@@ -108,9 +115,8 @@ static shoal_status print_into(trial *t, int descriptor)
     (void)fflush(stdout);
     const int output = dup(STDOUT_FILENO);
     (void)dup2(descriptor, STDOUT_FILENO);
-    shoal_status status =
-        shoal_launch(t->queue, t->program, "print", BLOCKS(1),
-                     LIST(integer(-7), shoal_real_argument(1.5), integer(INT64_C(1) << 40)));
+    shoal_status status = shoal_launch(t->queue, t->program, "print", BLOCKS(1),
+                                       SHOAL_ARGUMENTS(-7, 1.5, INT64_C(1) << 40));
     if (status == SHOAL_OK)
         status = shoal_queue_wait(t->queue);
     (void)fflush(stdout);
@@ -145,14 +151,16 @@ static void compile_error(trial *t)
         t->device, source, SHOAL_BUILD_OPTIONS(.file_name = "wrong.cu"), &program);
     shoal_program_release(program);
     require_refusal(t, status, "undeclared");
-    require_refusal(t, status, strstr(shoal_last_error(), "wrong.cu(") ? "wrong.cu(4)" : "wrong.cu:4");
+    require_refusal(t, status,
+                    strstr(shoal_last_error(), "wrong.cu(") ? "wrong.cu(4)" : "wrong.cu:4");
     REQUIRE(t, status == SHOAL_ERROR_COMPILE, "the status is %d", status);
 }
 
 const trial_case language_cases[] = {
     {"qualifiers", qualifiers},
     {"preprocessor", preprocessor},
-    {"scalar-parameters", scalars},
+    {"sized-scalars", sized_scalars},
+    {"plain-scalars", plain_scalars},
     {"structs", structs},
     {"reserved-names", reserved_names},
     {"integers", integers},

@@ -42,16 +42,23 @@ __global__ void preprocessor(named_type *out, MACRO_TYPE base)
 }
 
 // Narrow and wide ones alternate, so that a wrong alignment shows.
-__global__ void scalars(int8_t i8, int64_t i64, uint8_t u8, float f32, int16_t i16, uint64_t u64,
-                        bool flag, size_t size, uint16_t u16, long long ll, int32_t i32,
-                        unsigned long long ull, uint u, uint32_t u32, signed char sc, long l,
-                        unsigned short us, int64_t *out, float *real_out)
+__global__ void sized_scalars(int8_t a, int64_t b, uint8_t c, int32_t d, int16_t e, uint64_t f,
+                              uint16_t g, uint32_t h, int64_t *out)
 {
-    int64_t all[] = {i8,  i64, u8,           i16, (int64_t)u64, flag, (int64_t)size, u16, ll,
-                     i32, (int64_t)ull, u,   u32, sc,           l,    us};
-    for (int i = 0; i < 16; i++)
+    int64_t all[] = {a, b, c, d, e, (int64_t)f, g, h};
+    for (int i = 0; i < 8; i++)
         out[i] = all[i];
-    *real_out = f32;
+}
+
+__global__ void plain_scalars(bool a, size_t b, char c, long long d, signed char e,
+                              unsigned long long f, unsigned char g, long h, short i, uint j,
+                              unsigned short k, const int l, unsigned long m, float real,
+                              int64_t *out, float *real_out)
+{
+    int64_t all[] = {a, (int64_t)b, c, d, e, (int64_t)f, g, h, i, j, k, l, (int64_t)m};
+    for (int index = 0; index < 13; index++)
+        out[index] = all[index];
+    *real_out = real;
 }
 
 struct point {

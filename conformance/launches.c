@@ -11,7 +11,7 @@ static void split(trial *t)
         questions[i][2] = i % 4;
         questions[i][3] = i % 8 < 4 ? 1 : 3;
     }
-    launch(t, "split", BLOCKS(1), LIST(at(t, questions), at(t, answers)));
+    launch(t, "split", BLOCKS(1), SHOAL_ARGUMENTS(at(t, questions), at(t, answers)));
     for (size_t i = 0; i < 4; i++)
         REQUIRE_ELEMENT(t, answers, 2 * i + 1, i < 2 ? 3 : 2);
     for (size_t i = 0; i < THREADS; i++) {
@@ -25,7 +25,7 @@ static void split(trial *t)
 static void visit_once(trial *t, const char *kernel, const shoal_launch_size *size, size_t n)
 {
     uint32_t *visits = new_array(t, n + 1, sizeof *visits);
-    launch(t, kernel, size, LIST(at(t, visits), integer((int64_t)n)));
+    launch(t, kernel, size, SHOAL_ARGUMENTS(at(t, visits), n));
     for (size_t i = 0; i <= n; i++)
         REQUIRE_ELEMENT(t, visits, i, i < n);
 }
@@ -60,7 +60,7 @@ static void many_blocks(trial *t)
 static shoal_status try_size(trial *t, const shoal_launch_size *size)
 {
     return shoal_launch(t->queue, t->program, "visit_items", size,
-                        LIST(shoal_buffer_argument(NULL), integer(0)));
+                        SHOAL_ARGUMENTS(shoal_buffer_argument(NULL), 0));
 }
 
 static void wrong_sizes(trial *t)
@@ -82,11 +82,13 @@ static void wrong_arguments(trial *t)
     const shoal_launch_size *size = BLOCKS(1);
     shoal_queue *queue = t->queue;
     const char *name = "visit_items";
-    require_refusal(t, shoal_launch(queue, t->program, name, size, LIST(visits)), name);
-    require_refusal(t, shoal_launch(queue, t->program, name, size, LIST(integer(1), integer(1))),
+    require_refusal(t, shoal_launch(queue, t->program, name, size, SHOAL_ARGUMENTS(visits)), name);
+    require_refusal(t, shoal_launch(queue, t->program, name, size, SHOAL_ARGUMENTS(1, 1)),
                     "visits");
-    require_refusal(t, shoal_launch(queue, t->program, name, size, LIST(visits, integer(-1))), "-1");
-    require_refusal(t, shoal_launch(queue, t->program, "no_such", size, LIST(visits)), "no_such");
+    require_refusal(t, shoal_launch(queue, t->program, name, size, SHOAL_ARGUMENTS(visits, -1)),
+                    "-1");
+    require_refusal(t, shoal_launch(queue, t->program, "no_such", size, SHOAL_ARGUMENTS(visits)),
+                    "no_such");
     visit_once(t, name, size, THREADS);
 }
 

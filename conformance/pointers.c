@@ -4,7 +4,7 @@ static void locals(trial *t)
 {
     const int32_t *in = new_counting_array(t, THREADS);
     int32_t *out = new_array(t, THREADS, sizeof *out);
-    launch(t, "pointer_locals", BLOCKS(1), LIST(at(t, out), at(t, in)));
+    launch(t, "pointer_locals", BLOCKS(1), SHOAL_ARGUMENTS(at(t, out), at(t, in)));
     for (size_t i = 0; i < THREADS; i++)
         REQUIRE_ELEMENT(t, out, i, 1000 * (i + 1) + i * (i + 1) / 2);
 }
@@ -13,7 +13,7 @@ static void parameters(trial *t)
 {
     const int32_t *in = new_counting_array(t, THREADS);
     int32_t *out = new_array(t, THREADS, sizeof *out);
-    launch(t, "pointer_parameters", BLOCKS(1), LIST(at(t, out), at(t, in)));
+    launch(t, "pointer_parameters", BLOCKS(1), SHOAL_ARGUMENTS(at(t, out), at(t, in)));
     for (size_t i = 0; i < THREADS; i++)
         REQUIRE_ELEMENT(t, out, i, (11 + i) + i + 1000 * (1 + (30 + i) + (13 + i)));
 }
@@ -21,7 +21,7 @@ static void parameters(trial *t)
 static void qualifiers(trial *t)
 {
     int32_t *out = new_array(t, 2 * THREADS, sizeof *out);
-    launch(t, "pointer_qualifiers", BLOCKS(1), LIST(at(t, out)));
+    launch(t, "pointer_qualifiers", BLOCKS(1), SHOAL_ARGUMENTS(at(t, out)));
     for (size_t i = 0; i < 2 * THREADS; i++)
         REQUIRE_ELEMENT(t, out, i, i % 2 * 5 * (i / 2));
 }
@@ -33,8 +33,8 @@ static void buffer_offsets(trial *t)
     uint8_t *bytes = new_array(t, LENGTH, 1);
     int32_t *words = new_counting_array(t, LENGTH);
     launch(t, "offset_buffers", BLOCKS(1),
-           LIST(at(t, bytes + BYTES_AT), at(t, words + FROM), at(t, words + TO),
-                shoal_buffer_argument(NULL)));
+           SHOAL_ARGUMENTS(at(t, bytes + BYTES_AT), at(t, words + FROM), at(t, words + TO),
+                           shoal_buffer_argument(NULL)));
     for (size_t i = 0; i < LENGTH; i++) {
         REQUIRE_ELEMENT(t, bytes, i, i - BYTES_AT < THREADS);
         REQUIRE_ELEMENT(t, words, i, i - TO < THREADS ? i - TO + FROM : i);

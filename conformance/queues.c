@@ -14,7 +14,7 @@ static shoal_status advance(trial *t, shoal_queue *queue, shoal_buffer *buffer, 
                             uint32_t repeats)
 {
     return shoal_launch(queue, t->program, "advance", BLOCKS(GRID),
-                        LIST(shoal_buffer_argument(buffer), integer(addend), integer(repeats)));
+                        SHOAL_ARGUMENTS(buffer, addend, repeats));
 }
 
 static void *read_all(trial *t, shoal_buffer *buffer)
@@ -126,8 +126,8 @@ static void early_release(trial *t)
     const bool has_failed =
         shoal_queue_create(t->device, &queue) ||
         shoal_buffer_create(t->device, BYTES, SHOAL_MEMORY_DEVICE, NULL, &passing) ||
-        shoal_buffer_copy(queue, passing, 0, result, 0, BYTES) || advance(t, queue, passing, 5, 1) ||
-        shoal_buffer_copy(queue, result, 0, passing, 0, BYTES);
+        shoal_buffer_copy(queue, passing, 0, result, 0, BYTES) ||
+        advance(t, queue, passing, 5, 1) || shoal_buffer_copy(queue, result, 0, passing, 0, BYTES);
     shoal_buffer_release(passing);
     shoal_queue_release(queue);
     REQUIRE(t, !has_failed, "%s", shoal_last_error());

@@ -28,8 +28,8 @@ static traffic new_traffic(trial *t, size_t capacity)
 static void use_ring(trial *t, traffic log, bool pushes, bool pops)
 {
     launch(t, "use_ring", BLOCKS(GRID),
-           LIST(at(t, log.ring), integer(pushes), integer(pops), integer(ROUNDS),
-                at(t, log.push_results), at(t, log.pop_results), at(t, log.popped)));
+           SHOAL_ARGUMENTS(at(t, log.ring), pushes, pops, ROUNDS, at(t, log.push_results),
+                           at(t, log.pop_results), at(t, log.popped)));
 }
 
 /* Strikes a value off those that were pushed, so that it can't arrive twice. */
@@ -52,7 +52,8 @@ static size_t drain(trial *t, traffic log)
         REQUIRE(t, step % ROUNDS == 0 || log.push_results[step - 1] != SHOAL_RING_OK,
                 "%#" PRIx64 " overtook the value that its thread pushed before", value);
     }
-    REQUIRE(t, result == SHOAL_RING_EMPTY, "the drained ring says %d, not that it is empty", result);
+    REQUIRE(t, result == SHOAL_RING_EMPTY, "the drained ring says %d, not that it is empty",
+            result);
     for (size_t i = 0; i < STEPS; i++)
         REQUIRE_ELEMENT(t, log.push_results, i, SHOAL_RING_FULL);
     return count;

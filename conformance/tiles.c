@@ -25,7 +25,8 @@ static void copy_elements_of(trial *t, size_t size, const char *kernel)
         if (round > 1)
             plans[i] = (copy_plan){counts[i % 12], i % 17, i % 7, i % 11};
     }
-    launch(t, kernel, BLOCKS(GRID), LIST(at(t, plans), at(t, in), at(t, out), at(t, seen)));
+    launch(t, kernel, BLOCKS(GRID),
+           SHOAL_ARGUMENTS(at(t, plans), at(t, in), at(t, out), at(t, seen)));
     for (size_t i = 0; i < GRID * room; i++) {
         const copy_plan plan = plans[i / room];
         const uint8_t *source = in + i / room * room + plan.in_at * size;
@@ -56,7 +57,7 @@ static void stream_through(trial *t, const shoal_launch_size *size, size_t n)
     enum { TILE = 256 };
     const int32_t *in = new_counting_array(t, n + 1);
     int32_t *out = new_array(t, n + 1, sizeof *out);
-    launch(t, "stream", size, LIST(at(t, in), at(t, out), integer((int64_t)n)));
+    launch(t, "stream", size, SHOAL_ARGUMENTS(at(t, in), at(t, out), n));
     for (size_t i = 0; i < n; i++) {
         const size_t start = i - i % TILE;
         const size_t end = start + TILE < n ? start + TILE : n;

@@ -127,12 +127,14 @@ void launch(trial *t, const char *kernel, const shoal_launch_size *size,
     const holding *end = t->holdings + t->holding_count;
     for (const holding *held = t->holdings; held < end; held++) {
         if (array_bytes(held) > 0)
-            require_ok(t, shoal_buffer_write(t->queue, held->buffer, 0, held->host, array_bytes(held)));
+            require_ok(
+                t, shoal_buffer_write(t->queue, held->buffer, 0, held->host, array_bytes(held)));
     }
     require_ok(t, shoal_launch(t->queue, t->program, kernel, size, arguments, count));
     for (const holding *held = t->holdings; held < end; held++) {
         if (array_bytes(held) > 0)
-            require_ok(t, shoal_buffer_read(t->queue, held->buffer, 0, held->host, array_bytes(held)));
+            require_ok(t,
+                       shoal_buffer_read(t->queue, held->buffer, 0, held->host, array_bytes(held)));
     }
     require_ok(t, shoal_queue_wait(t->queue));
 }

@@ -65,18 +65,9 @@ int32_t *new_counting_array(trial *t, size_t count);
 /* The argument for a pointer to, or into, an array. */
 shoal_argument at(trial *t, const void *pointer);
 
-static inline shoal_argument integer(int64_t value)
-{
-    return shoal_signed_argument(value);
-}
-
 /* Copies all arrays to the device, launches, and copies them back. */
 void launch(trial *t, const char *kernel, const shoal_launch_size *size,
             const shoal_argument *arguments, size_t count);
-
-#define LIST(...)                                                                                  \
-    (const shoal_argument[]){__VA_ARGS__},                                                         \
-        sizeof((const shoal_argument[]){__VA_ARGS__}) / sizeof(shoal_argument)
 
 #define BLOCKS(count) SHOAL_LAUNCH_SIZE(.grid = {count}, .block = {THREADS})
 

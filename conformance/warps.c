@@ -45,7 +45,8 @@ static void check_in_block(trial *t, warp_function function, const shoal_launch_
     static const int32_t distances_and_widths[][2] = {{1, 32}, {0, 32}, {19, 32}, {3, 8}};
     int32_t *in = new_array(t, ALL_THREADS, sizeof *in);
     int64_t *out = new_array(t, ALL_THREADS, sizeof *out);
-    /* For the votes, one warp is all true, one all false, one mixed, and one true in its last lane. */
+    /* For the votes, one warp is all true, one all false, one mixed, and one true in its last lane.
+     */
     const bool is_vote = function == BALLOT || function == ANY || function == ALL;
     for (size_t i = 0; i < ALL_THREADS; i++) {
         const bool is_true[] = {true, false, scrambled(i) % 2 == 0, i % WARP == WARP - 1};
@@ -55,7 +56,7 @@ static void check_in_block(trial *t, warp_function function, const shoal_launch_
         const int32_t distance = distances_and_widths[k][0];
         const int32_t width = distances_and_widths[k][1];
         launch(t, "warps", size,
-               LIST(integer(function), integer(distance), integer(width), at(t, in), at(t, out)));
+               SHOAL_ARGUMENTS((int)function, distance, width, at(t, in), at(t, out)));
         for (size_t i = 0; i < ALL_THREADS; i++)
             REQUIRE_ELEMENT(t, out, i, result_of(function, (size_t)distance, (size_t)width, in, i));
     }

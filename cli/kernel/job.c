@@ -176,7 +176,8 @@ void close_job(kernel_job *job)
     shoal_device_release(job->device);
 }
 
-/* The usual fault is a length or a launch larger than a buffer, so the message gives their sizes. */
+/* The usual fault is a length or a launch larger than a buffer, so the message gives their sizes.
+ */
 static void prepare_for_crash(const kernel_job *job)
 {
     char sizes[384] = "";
@@ -210,8 +211,9 @@ int launch_job(kernel_job *job, double *seconds)
         status = shoal_mark_seconds(start, end, seconds);
     const int code = kernel_exit_code(status);
     if (is_queued && status == SHOAL_ERROR_DEVICE)
-        (void)fputs("To look for a fault in the kernel, give the same arguments to 'shoal check'.\n",
-                    stderr);
+        (void)fputs(
+            "To look for a fault in the kernel, give the same arguments to 'shoal check'.\n",
+            stderr);
     shoal_mark_release(start);
     shoal_mark_release(end);
     return code;
@@ -227,7 +229,8 @@ static int drain(const char *name, const shoal_ring *initial, io_array *array)
     const int code = make_array(name, (element_type){SHOAL_U64, false}, capacity, array);
     uint64_t *values = array->data;
     size_t count = 0;
-    while (values != NULL && count < capacity && shoal_ring_pop(ring, &values[count]) == SHOAL_RING_OK)
+    while (values != NULL && count < capacity &&
+           shoal_ring_pop(ring, &values[count]) == SHOAL_RING_OK)
         count++;
     array->layout.count = array->layout.shape[0] = count;
     free(ring);

@@ -152,7 +152,8 @@ int collect_results(kernel_results *results)
     }
     int code = EXIT_DONE;
     size_t index = 0;
-    for (const char **word = job->request->saves.words; *word != NULL && code == EXIT_DONE; word++) {
+    for (const char **word = job->request->saves.words; *word != NULL && code == EXIT_DONE;
+         word++) {
         code = find_parameter(job, *word, &index);
         if (code == EXIT_DONE)
             code = save(&results->each[index].actual, file_of(*word));
@@ -224,10 +225,9 @@ static int report_mismatch(const char *name, const kernel_result *result)
                     count, result->expected.layout.count);
     const number_text actual = text_of_element(&result->actual, result->first_mismatch);
     const number_text expected = text_of_element(&result->expected, result->first_mismatch);
-    return fail(EXIT_VERDICT,
-                "%s is not as expected in %zu of its %zu elements: %s[%zu] is %s, not %s", name,
-                result->mismatches, count, name, result->first_mismatch, actual.text,
-                expected.text);
+    return fail(
+        EXIT_VERDICT, "%s is not as expected in %zu of its %zu elements: %s[%zu] is %s, not %s",
+        name, result->mismatches, count, name, result->first_mismatch, actual.text, expected.text);
 }
 
 int report_results(const kernel_results *results)
@@ -238,7 +238,8 @@ int report_results(const kernel_results *results)
         const kernel_result *result = &results->each[i];
         const char *name = job->kernel->parameters[i]->name;
         if (result->unwritten > 0)
-            fail(EXIT_DONE, "warning: the kernel left %zu of %s's %zu elements unwritten, first "
+            fail(EXIT_DONE,
+                 "warning: the kernel left %zu of %s's %zu elements unwritten, first "
                  "%s[%zu]",
                  result->unwritten, name, result->actual.layout.count, name,
                  result->first_unwritten);
