@@ -77,6 +77,14 @@ static bool append_file(word_list *list, const char *option, const char *word)
     return false;
 }
 
+static bool append_name(word_list *list, const char *word)
+{
+    if (strchr(word, '=') == NULL)
+        return append(list, word);
+    fail_usage("--print needs a name alone, not '%s'", word);
+    return false;
+}
+
 static bool parse_u32(const char *option, const char *text, uint32_t least, uint32_t *value)
 {
     uint64_t count = 0;
@@ -128,7 +136,7 @@ bool apply_kernel_option(kernel_request *request, int option, const char *value)
         return parse_count("--items", value, 0, UINT64_MAX, &size->items);
     case OPTION_JSON: request->wants_json = true; return true;
     case OPTION_KERNEL: request->kernel = value; return true;
-    case OPTION_PRINT: return append(&request->prints, value);
+    case OPTION_PRINT: return append_name(&request->prints, value);
     case OPTION_SAVE: return append_file(&request->saves, "--save", value);
     case OPTION_SEED: return parse_count("--seed", value, 0, UINT64_MAX, &request->seed);
     case OPTION_SHARED: return parse_u32("--shared", value, 0, &size->shared_bytes);
