@@ -3,22 +3,25 @@
  * and sorted again. */
 #include "pool/pool.h"
 #include "portable/split.h"
+#include "sort/count_positions.h"
+#include "sort/draw.h"
 #include "sort/keys.h"
 #include "sort/sort.h"
 
-enum { SHORT_RUN = 8 };
-
-typedef struct rank_range {
-    uint64_t low, high;
-} rank_range;
+enum {
+    SHORT_RUN = 8,
+    SAMPLES = 16,
+    FEWEST_SAMPLED_KEYS = 256,
+    TOPS_PER_KEY = 256 /* with this many to choose from, few keys share a top */
+};
 
 typedef struct part_state {
     rank_range ranks;
-    size_t first_run; /* where this part's first whole run starts */
+    uint64_t varying_bits; /* in which some rank differs from some_rank */
+    size_t first_run;      /* where this part's first whole run starts */
 } part_state;
 
-/* Words to put in order. At the top level they are yet to be written; below, they hold positions.
- */
+/* Words to put in order: at the top level yet to be written, and below it holding positions. */
 typedef struct piece {
     const void *keys;
     const shoal_sort_job *job;
@@ -30,14 +33,20 @@ typedef struct piece {
     part_state *parts;   /* one for each thread */
     shoal_arena scratch; /* shared out evenly when threads work alone */
     uint64_t lowest_rank;
+    uint64_t some_rank;
     unsigned dropped_bits;
 } piece;
 
-static void sort_piece(piece *task);
+static void sort_piece(piece *task, rank_range ranks);
 
 static inline uint64_t position_mask(const piece *task)
 {
     return ((uint64_t)1 << task->position_bits) - 1;
+}
+
+static inline rank_range widened(rank_range a, rank_range b)
+{
+    return (rank_range){b.low < a.low ? b.low : a.low, b.high > a.high ? b.high : a.high};
 }
 
 ALWAYS_INLINE void visit_ranks(const piece *task, size_t part, bool pack, bool is_top, size_t size)
@@ -46,16 +55,19 @@ ALWAYS_INLINE void visit_ranks(const piece *task, size_t part, bool pack, bool i
     const shoal_order order = own.job->order;
     shoal_range range = shoal_split(own.n, own.threads, part, CACHE_LINE);
     rank_range ranks = {UINT64_MAX, 0};
+    uint64_t varying_bits = 0;
     for (size_t i = range.offset; i < range.offset + range.length; i++) {
         size_t position = is_top ? i : own.words[i] & position_mask(&own);
         uint64_t rank = load_rank(own.keys, position, size, order);
         if (pack)
             own.words[i] =
                 (rank - own.lowest_rank) >> own.dropped_bits << own.position_bits | position;
-        ranks.low = rank < ranks.low ? rank : ranks.low;
-        ranks.high = rank > ranks.high ? rank : ranks.high;
+        varying_bits |= rank ^ own.some_rank;
+        ranks = widened(ranks, (rank_range){rank, rank});
     }
-    if (!pack)
+    if (pack)
+        own.parts[part].varying_bits = varying_bits;
+    else
         own.parts[part].ranks = ranks;
 }
 
@@ -86,17 +98,32 @@ static void pack_part(void *context, size_t part, unsigned worker)
 
 static rank_range measure_ranks(piece *task)
 {
-    unsigned key_bits = 8 * (unsigned)task->job->key_bytes;
-    if (key_bits + task->position_bits <= 64)
-        return (rank_range){0, ((uint64_t)1 << key_bits) - 1};
     shoal_parallel_for(task->threads, task->threads, measure_part, task);
     rank_range all = task->parts[0].ranks;
-    for (unsigned part = 1; part < task->threads; part++) {
-        rank_range own = task->parts[part].ranks;
-        all.low = own.low < all.low ? own.low : all.low;
-        all.high = own.high > all.high ? own.high : all.high;
-    }
+    for (unsigned part = 1; part < task->threads; part++)
+        all = widened(all, task->parts[part].ranks);
     return all;
+}
+
+/* A range that holds every rank. It takes a pass only if a sample shows that a tight one matters.
+ */
+static rank_range bound_ranks(piece *all)
+{
+    const size_t size = all->job->key_bytes;
+    const rank_range any = {0, UINT64_MAX >> (64 - 8 * size)};
+    const unsigned dropped_bits = shift_to_fit(any.high, 64 - all->position_bits);
+    if (size == 1 || all->n < FEWEST_SAMPLED_KEYS)
+        return dropped_bits ? measure_ranks(all) : any;
+    uint64_t sample[SAMPLES];
+    draw_keys(all->keys, all->n, size, sample, SAMPLES, 1);
+    rank_range seen = {UINT64_MAX, 0};
+    for (size_t i = 0; i < SAMPLES; i++) {
+        uint64_t rank = load_rank(sample, i, size, all->job->order);
+        seen = widened(seen, (rank_range){rank, rank});
+    }
+    bool is_crowded =
+        dropped_bits && ((seen.high - seen.low) >> dropped_bits) / TOPS_PER_KEY < all->n;
+    return is_crowded || can_count_positions(seen, all->n) ? measure_ranks(all) : any;
 }
 
 static shoal_sort_job word_job(const shoal_sort_job *job, unsigned threads)
@@ -157,7 +184,7 @@ static void sort_run(const piece *task, size_t first, size_t end, unsigned threa
                  .threads = threads,
                  .parts = parts,
                  .scratch = scratch};
-    sort_piece(&run);
+    sort_piece(&run, measure_ranks(&run));
 }
 
 static void sort_runs_in_part(void *context, size_t part, unsigned worker)
@@ -178,16 +205,21 @@ static void sort_runs_in_part(void *context, size_t part, unsigned worker)
     }
 }
 
-static void sort_piece(piece *task)
+static void sort_piece(piece *task, rank_range ranks)
 {
-    rank_range ranks = measure_ranks(task);
-    if (!task->is_top && ranks.low == ranks.high)
+    if (ranks.low == ranks.high)
         return;
     task->lowest_rank = ranks.low;
+    task->some_rank = load_rank(task->keys, task->is_top ? 0 : task->words[0] & position_mask(task),
+                                task->job->key_bytes, task->job->order);
     task->dropped_bits = shift_to_fit(ranks.high - ranks.low, 64 - task->position_bits);
     shoal_parallel_for(task->threads, task->threads, pack_part, task);
     sort_words(task);
-    if (task->dropped_bits == 0)
+    /* Whole numbers held as doubles, for one, lose nothing with their low bits. */
+    uint64_t varying_bits = 0;
+    for (unsigned part = 0; part < task->threads; part++)
+        varying_bits |= task->parts[part].varying_bits;
+    if (varying_bits % ((uint64_t)1 << task->dropped_bits) == 0)
         return;
     for (unsigned part = 0; part < task->threads; part++)
         task->parts[part].first_run =
@@ -227,7 +259,8 @@ static size_t need(size_t n, bool with_words, const shoal_sort_job *job)
     shoal_sort_job for_words = word_job(job, job->threads);
     return arena_bytes(job->threads * sizeof(part_state)) +
            arena_bytes(with_words ? n * sizeof(uint64_t) : 0) +
-           shoal_sort_need((shoal_shape){.n = n}, &for_words);
+           max_size(shoal_sort_need((shoal_shape){.n = n}, &for_words),
+                    count_positions_bytes(n, job->threads));
 }
 
 size_t shoal_argsort_need(shoal_shape shape, const shoal_sort_job *job)
@@ -249,11 +282,16 @@ void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indice
     all.position_bits = bit_width(n - 1);
     all.threads = shoal_job_threads(job, n);
     if (shoal_cpu_sorted_until(keys, n, job) < n) {
-        bool fit_in_indices = k == n && index_bytes == sizeof(uint64_t);
         all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
+        rank_range ranks = bound_ranks(&all);
+        if (k == n && can_count_positions(ranks, n)) {
+            shoal_count_positions(keys, n, ranks, indices, index_bytes, job, scratch);
+            return;
+        }
+        bool fit_in_indices = k == n && index_bytes == sizeof(uint64_t);
         all.words = fit_in_indices ? indices : arena_take(&scratch, n * sizeof(uint64_t));
         all.scratch = scratch;
-        sort_piece(&all);
+        sort_piece(&all, ranks);
     }
     unpacking task = {&all, k, indices, index_bytes};
     shoal_parallel_for(all.threads, all.threads, unpack_part, &task);

@@ -8,6 +8,7 @@ target_sources(shoal_objects PRIVATE
   sort/blocks.c
   sort/count_16.c
   sort/count_8.c
+  sort/count_positions.c
   sort/engine.c
   sort/fill.c
   sort/first.c

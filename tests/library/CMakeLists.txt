@@ -12,7 +12,7 @@ function(add_test_for_each_isa name)
   endforeach()
 endfunction()
 
-foreach(name argsort first known_cases memory select sort sorted_until)
+foreach(name argsort first known_cases memory networks select sort sorted_until)
   add_test_for_each_isa(${name})
   add_test_with_emulated_avx512(${name})
 endforeach()

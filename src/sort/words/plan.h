@@ -16,6 +16,7 @@ enum {
     SAMPLE_RUN = 4, /* neighbours come with the same cache miss */
     PREVIEW_SAMPLES = 512,
     CELLS_PER_BUCKET = 16,
+    FINE_CELLS_PER_BUCKET = 256, /* for keys in a few far clusters, which touch few of them */
     TRIMMED_SHARE = 256 /* one in this many, at each end, may lie outside the cells' range */
 };
 
@@ -45,7 +46,7 @@ static size_t buckets_wanted(size_t n, const shoal_sort_limits *limits)
 
 static inline size_t most_cells(size_t buckets)
 {
-    return (buckets * CELLS_PER_BUCKET + 2) * CELL_SIGNS;
+    return (buckets * FINE_CELLS_PER_BUCKET + 2) * CELL_SIGNS;
 }
 
 static size_t planner_bytes(size_t buckets)
@@ -81,11 +82,10 @@ static void take_sample(planner *space, const stored_word *keys, size_t n, codec
     sort_sample(space, map, PREVIEW_SAMPLES);
 }
 
-static void set_range(classifier *by, word low, word high, size_t buckets)
+static void set_range(classifier *by, word low, word high)
 {
     by->low = low;
     by->span = high - low;
-    by->shift = shift_to_fit(by->span, bit_width(buckets * CELLS_PER_BUCKET) - 1);
 }
 
 static void choose_integer_range(classifier *by, const planner *space)
@@ -95,7 +95,7 @@ static void choose_integer_range(classifier *by, const planner *space)
     word last = decode(by->map, space->sorted[PREVIEW_SAMPLES - 1 - trimmed]);
     bool descending = is_descending(by->map);
     by->kind = BY_INTEGER_CELL;
-    set_range(by, descending ? last : first, descending ? first : last, space->wanted_buckets);
+    set_range(by, descending ? last : first, descending ? first : last);
     by->room_above = decode(by->map, descending ? 0 : WORD_MAX) - by->low;
 }
 
@@ -114,7 +114,7 @@ static void choose_float_range(classifier *by, const planner *space)
         magnitudes[count++] = by->map.infinity << 1;
     sort_codes(magnitudes, count, ANY_CODE);
     size_t trimmed = count / TRIMMED_SHARE;
-    set_range(by, magnitudes[trimmed], magnitudes[count - 1 - trimmed], space->wanted_buckets);
+    set_range(by, magnitudes[trimmed], magnitudes[count - 1 - trimmed]);
 }
 
 /* Gives out buckets to cells that are visited in sorted order. */
@@ -122,7 +122,8 @@ typedef struct dealer {
     uint16_t *cells; /* on the way in a count of samples; on the way out a bucket */
     size_t first_bucket;
     size_t samples_seen;
-    size_t samples_crowded; /* in cells that are too much for one bucket */
+    size_t samples_cramped; /* in cells that make large buckets */
+    size_t samples_crowded; /* in cells that make huge ones */
 } dealer;
 
 static inline size_t current_bucket(const dealer *deal)
@@ -132,7 +133,7 @@ static inline size_t current_bucket(const dealer *deal)
 
 static void deal_cells(dealer *deal, size_t first, size_t count, size_t step, bool backwards)
 {
-    enum { CROWDED = 8 * SAMPLES_PER_BUCKET };
+    enum { CRAMPED = 2 * SAMPLES_PER_BUCKET, CROWDED = 8 * SAMPLES_PER_BUCKET };
     for (size_t i = 0; i < count; i++) {
         uint16_t *cell = &deal->cells[first + (backwards ? count - 1 - i : i) * step];
         size_t samples = *cell;
@@ -140,6 +141,7 @@ static void deal_cells(dealer *deal, size_t first, size_t count, size_t step, bo
         deal->samples_seen += samples / 2;
         *cell = (uint16_t)current_bucket(deal);
         deal->samples_seen += samples - samples / 2;
+        deal->samples_cramped += samples > CRAMPED ? samples : 0;
         deal->samples_crowded += samples > CROWDED ? samples : 0;
     }
 }
@@ -160,16 +162,12 @@ static void deal_float_cells(plan *result, dealer *deal, size_t steps, bool nan_
     }
 }
 
-/* False if too many keys would share a few cells. */
-static bool plan_by_cells(plan *result, const planner *space, bool nan_first)
+static dealer deal_buckets(plan *result, const planner *space, size_t cells_per_bucket,
+                           bool nan_first)
 {
     classifier *by = &result->by;
     bool is_float = by->map.infinity;
-    if (is_float)
-        choose_float_range(by, space);
-    else
-        choose_integer_range(by, space);
-
+    by->shift = shift_to_fit(by->span, bit_width(space->wanted_buckets * cells_per_bucket) - 1);
     size_t steps = (size_t)(by->span >> by->shift) + 1;
     dealer deal = {.cells = space->buckets};
     memset(deal.cells, 0, (steps + 2) * CELL_SIGNS * sizeof *deal.cells);
@@ -182,6 +180,19 @@ static bool plan_by_cells(plan *result, const planner *space, bool nan_first)
     else
         deal_cells(&deal, 0, steps, 1, is_descending(by->map));
     result->bucket_count = current_bucket(&deal) + 1;
+    return deal;
+}
+
+/* False if too many keys would share a few cells. */
+static bool plan_by_cells(plan *result, const planner *space, bool nan_first)
+{
+    if (result->by.map.infinity)
+        choose_float_range(&result->by, space);
+    else
+        choose_integer_range(&result->by, space);
+    dealer deal = deal_buckets(result, space, CELLS_PER_BUCKET, nan_first);
+    if (deal.samples_cramped > space->sample_count / 4 && result->by.shift > 0)
+        deal = deal_buckets(result, space, FINE_CELLS_PER_BUCKET, nan_first);
     return deal.samples_crowded < space->sample_count / 2;
 }
 
