@@ -1,0 +1,11 @@
+foreach(name cache hash messages)
+  shoal_add_test(runtime_${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
+endforeach()
+
+foreach(name handles launches)
+  if(CMAKE_CROSSCOMPILING)
+    shoal_skip_test(runtime_${name} "it needs a compiler for the machine that runs it")
+  else()
+    shoal_add_test(runtime_${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
+  endif()
+endforeach()
