@@ -1,3 +1,13 @@
-foreach(folder support library pool cpu_device io cli workload packaging)
+foreach(folder support library pool cpu_device runtime cuda io cli workload packaging)
   add_subdirectory(${folder})
+endforeach()
+
+# CTest reads this file before it starts a test, so none touches the user's own caches.
+set(environment ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
+file(WRITE ${environment}
+  "set(ENV{XDG_CACHE_HOME} [[${PROJECT_BINARY_DIR}/cache]])\n"
+  "set(ENV{SHOAL_CACHE_DIR} [[${PROJECT_BINARY_DIR}/cache/shoal]])\n")
+get_directory_property(folders SUBDIRECTORIES)
+foreach(folder ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
+  set_property(DIRECTORY ${folder} APPEND PROPERTY TEST_INCLUDE_FILES ${environment})
 endforeach()

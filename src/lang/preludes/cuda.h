@@ -1,6 +1,13 @@
 /* What the kernel language has and NVRTC lacks. This is C++, in which a function with no qualifier
  * is a device function. */
 
+/* The other targets don't warn of what is unused, and the front end adds such things of its own. */
+#ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
+#pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used
+#else
+#pragma diag_suppress declared_but_not_referenced, set_but_not_used
+#endif
+
 /* The host's choices, so that a struct or an overload means the same on both sides. */
 typedef signed char int8_t;
 typedef short int16_t;
@@ -16,15 +23,20 @@ typedef unsigned long uintptr_t;
 typedef unsigned long uintmax_t;
 typedef unsigned uint;
 
-#define _Bool bool
 #define _Static_assert static_assert
 #define _Alignas alignas
 #define _Alignof alignof
-#ifndef INFINITY
-#define INFINITY __builtin_huge_valf()
+#ifndef offsetof
+#define offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
 #endif
-#ifndef NAN
-#define NAN __builtin_nanf("")
+
+/* Constant expressions, where this NVRTC has a way to write them. */
+#if __CUDACC_VER_MAJOR__ >= 12
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
+#else
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fc00000)
 #endif
 
 namespace shoal_prelude
@@ -73,6 +85,39 @@ template <typename A, typename B> auto max(A a, B b) -> decltype(a * b)
     return max((decltype(a * b))a, (decltype(a * b))b);
 }
 
+/* So are its maths functions, for integers and mixed types. Those go by double, as in C. */
+/* clang-format off */
+#define SHOAL_MATHS_OF_ONE(each) \
+    each(acos) each(acosh) each(asin) each(asinh) each(atan) each(atanh) each(cbrt) \
+    each(ceil) each(cos) each(cosh) each(erf) each(erfc) each(exp) each(exp2) each(exp10) each(logb) \
+    each(expm1) each(fabs) each(floor) each(lgamma) each(llrint) each(llround) each(log) \
+    each(log10) each(log1p) each(log2) each(lrint) each(lround) each(nearbyint) each(rint) \
+    each(round) each(rsqrt) each(sin) each(sinh) each(sqrt) each(tan) each(tanh) \
+    each(tgamma) each(trunc)
+#define SHOAL_MATHS_OF_TWO(each) \
+    each(atan2) each(copysign) each(fdim) each(fmax) each(fmin) \
+    each(fmod) each(hypot) each(nextafter) each(pow) each(remainder)
+/* clang-format on */
+
+#define SHOAL_ONE_BY_DOUBLE(name)                                                                  \
+    template <typename A> auto name(A a)->decltype(name(0.0))                                      \
+    {                                                                                              \
+        return name((double)a);                                                                    \
+    }
+#define SHOAL_TWO_BY_DOUBLE(name)                                                                  \
+    template <typename A, typename B> double name(A a, B b)                                        \
+    {                                                                                              \
+        return name((double)a, (double)b);                                                         \
+    }
+
+SHOAL_MATHS_OF_ONE(SHOAL_ONE_BY_DOUBLE)
+SHOAL_MATHS_OF_TWO(SHOAL_TWO_BY_DOUBLE)
+
+template <typename A, typename B, typename C> double fma(A a, B b, C c)
+{
+    return fma((double)a, (double)b, (double)c);
+}
+
 /* CUDA has most 64-bit atomics for unsigned long long alone, and the next three not at all. */
 inline unsigned long long atomicSub(unsigned long long *address, unsigned long long value)
 {
@@ -119,10 +164,6 @@ SHOAL_ORDER_AND_BIT_ATOMICS(long, long long)
 SHOAL_ORDER_AND_BIT_ATOMICS(unsigned long, unsigned long long)
 SHOAL_ATOMIC_AS(atomicInc, unsigned long, unsigned long long)
 SHOAL_ATOMIC_AS(atomicDec, unsigned long, unsigned long long)
-
-#undef SHOAL_ATOMIC_AS
-#undef SHOAL_ARITHMETIC_ATOMICS
-#undef SHOAL_ORDER_AND_BIT_ATOMICS
 
 inline float atomicSub(float *address, float value)
 {
@@ -190,15 +231,17 @@ size_t copy_units(char *destination, const char *source, size_t done, size_t byt
     return done + count * sizeof(Unit);
 }
 
-template <bool in_background, typename T>
-void copy_share(T *destination, const T *source, size_t count)
+template <bool in_background, typename T, typename U>
+void copy_share(T *destination, const U *source, size_t count)
 {
+    static_assert(sizeof(T) == sizeof(U),
+                  "a tile copy needs the same type of element on both sides");
     char *to = (char *)destination;
     const char *from = (const char *)source;
     size_t bytes = count * sizeof(T);
     size_t done = copy_units<in_background, uint4>(to, from, 0, bytes);
     done = copy_units<in_background, uint32_t>(to, from, done, bytes);
-    if (alignof(T) < sizeof(uint32_t))
+    if (alignof(T) < sizeof(uint32_t) || alignof(U) < sizeof(uint32_t))
         copy_units<false, char>(to, from, done, bytes);
 }
 
@@ -213,15 +256,16 @@ inline volatile unsigned &copies_started()
 #endif
 } // namespace shoal_prelude
 
-template <typename T> void shoal_tile_copy(T *destination, const T *source, size_t count)
+template <typename T, typename U>
+void shoal_tile_copy(T *destination, const U *source, size_t count)
 {
     __syncthreads();
     shoal_prelude::copy_share<false>(destination, source, count);
     __syncthreads();
 }
 
-template <typename T>
-shoal_tile_ticket shoal_tile_copy_async(T *destination, const T *source, size_t count)
+template <typename T, typename U>
+shoal_tile_ticket shoal_tile_copy_async(T *destination, const U *source, size_t count)
 {
     shoal_tile_ticket ticket = 0;
     __syncthreads();
