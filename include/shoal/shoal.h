@@ -9,6 +9,7 @@
 #include <shoal/device.h>
 #include <shoal/kernel.h>
 #include <shoal/merge.h>
+#include <shoal/opencl.h>
 #include <shoal/records.h>
 #include <shoal/ring.h>
 #include <shoal/scratch.h>

@@ -25,7 +25,7 @@ static size_t write_call(lang_writer *out, size_t at)
     const lang_instance *callee = shoal_lang_instance_for(out, at);
     write_renamed(out, at, callee->key);
     shoal_lang_write(out, "(");
-    if (shoal_opencl_write_block_list(out, callee->function, false) &&
+    if (shoal_lang_write_block_list(out, callee->function, false) &&
         id_at(out->program, at + 2) != ')')
         shoal_lang_write(out, ",");
     return at + 2;
@@ -106,7 +106,7 @@ static size_t write_name(lang_writer *out, size_t at)
         shoal_lang_write_format(out, "shoal_%s()", word->text);
     } else if (symbol && symbol->storage == STORED_DYNAMICALLY) {
         shoal_lang_write_dynamic(out, symbol, "__local", "shoal_dynamic");
-    } else if (symbol && shoal_opencl_is_hoisted(symbol)) {
+    } else if (symbol && shoal_lang_is_hoisted(symbol)) {
         shoal_lang_write_format(out, "(*shoal_block_%zu)", symbol->name);
     } else if (symbol && symbol->role == ROLE_TYPE && symbol->stars) {
         char letter[] = {(char)(out->alias_space ? out->alias_space : SPACE_GLOBAL), '\0'};
@@ -129,7 +129,7 @@ static size_t opencl_rule(lang_writer *out, size_t at)
     const lang_program *program = out->program;
     const lang_word *word = word_at(program, at);
     const lang_declaration *declaration = program->notes[at].declaration;
-    size_t next = declaration ? shoal_opencl_write_declaration(out, declaration) : 0;
+    size_t next = declaration ? shoal_lang_write_declaration(out, declaration) : 0;
     if (next)
         return next;
     if (word->kind == KIND_NAME)
@@ -159,14 +159,14 @@ static void write_function_head(lang_writer *out, const lang_instance *instance)
     shoal_lang_write(out, item->traits & IS_FORCEINLINE
                               ? "static inline __attribute__((always_inline))"
                               : "static inline");
-    shoal_opencl_write_specifiers(out, item->result, IS_CONSTEXPR);
+    shoal_lang_write_specifiers(out, item->result, IS_CONSTEXPR);
     shoal_lang_write_range(out, (lang_range){item->result->declarator.start, item->name});
     write_renamed(out, item->name, instance->key);
     shoal_lang_write(out, "(");
-    bool has_any = shoal_opencl_write_block_list(out, item, true);
+    bool has_any = shoal_lang_write_block_list(out, item, true);
     FOR_EACH_ENTRY (entry, program, item->parameters) {
         shoal_lang_write(out, has_any ? "," : "");
-        shoal_opencl_write_parameter(out, require_parameter(program, entry));
+        shoal_lang_write_parameter(out, require_parameter(program, entry));
         has_any = true;
     }
     shoal_lang_write(out, has_any ? ") {" : "void) {");
@@ -201,14 +201,14 @@ static void write_kernel_head(lang_writer *out, const lang_item *item)
 
     FOR_EACH_ENTRY (entry, program, item->parameters) {
         const lang_symbol *parameter = parameter_of(program, entry);
-        shoal_opencl_write_parameter(out, parameter);
+        shoal_lang_write_parameter(out, parameter);
         if (parameter->stars)
             shoal_lang_write_format(out, "= (__global void *)(shoal_base_%zu + shoal_in_%zu);",
                                     parameter->slot, parameter->slot);
         else
             shoal_lang_write_format(out, "= shoal_in_%zu;", parameter->slot);
     }
-    shoal_opencl_write_block_variables(out, item);
+    shoal_lang_write_block_variables(out, item);
 }
 
 static void add_to(lang_text *output, const lang_writer *part)
@@ -245,7 +245,7 @@ lang_text shoal_lang_write_opencl(lang_program *program)
     for (const lang_item *item = program->first_item; item; item = item->next)
         if (!item->parameters)
             shoal_lang_write_range(&out, item->range);
-    shoal_opencl_write_block_types(&out);
+    shoal_lang_write_block_types(&out);
 
     for (lang_item *item = program->first_item; item; item = item->next) {
         if (item->kind != ITEM_FUNCTION || !is_kernel(item))

@@ -27,7 +27,7 @@ static void write_in_space(lang_writer *out, const lang_declaration *declaration
     out->alias_space = SPACE_UNKNOWN;
 }
 
-void shoal_opencl_write_specifiers(lang_writer *out, const lang_symbol *symbol, uint32_t unwanted)
+void shoal_lang_write_specifiers(lang_writer *out, const lang_symbol *symbol, uint32_t unwanted)
 {
     bool has_space =
         symbol->stars || symbol->role == ROLE_VARIABLE || symbol->role == ROLE_CONSTANT;
@@ -35,10 +35,10 @@ void shoal_opencl_write_specifiers(lang_writer *out, const lang_symbol *symbol, 
                    has_space ? shoal_lang_space_of(out, symbol) : SPACE_UNKNOWN, unwanted);
 }
 
-void shoal_opencl_write_parameter(lang_writer *out, const lang_symbol *parameter)
+void shoal_lang_write_parameter(lang_writer *out, const lang_symbol *parameter)
 {
     shoal_lang_move_to(out, parameter->declaration->specifiers.start);
-    shoal_opencl_write_specifiers(out, parameter, 0);
+    shoal_lang_write_specifiers(out, parameter, 0);
     lang_range rest = parameter->declarator;
     if (parameter->decays && parameter->name) {
         shoal_lang_write_range(out, (lang_range){rest.start, parameter->name});
@@ -50,7 +50,7 @@ void shoal_opencl_write_parameter(lang_writer *out, const lang_symbol *parameter
     shoal_lang_write_range(out, rest);
 }
 
-bool shoal_opencl_is_hoisted(const lang_symbol *symbol)
+bool shoal_lang_is_hoisted(const lang_symbol *symbol)
 {
     return symbol->storage == STORED_IN_BLOCK &&
            (symbol->hoisted_bit || symbol->stars || symbol->declaration->is_nested);
@@ -102,7 +102,7 @@ static void write_pointer_typedef(lang_writer *out, const lang_symbol *symbol)
 static void write_separately(lang_writer *out, const lang_declaration *declaration)
 {
     for (const lang_symbol *symbol = declaration->symbols; symbol; symbol = symbol->next) {
-        if (symbol->storage == STORED_DYNAMICALLY || shoal_opencl_is_hoisted(symbol) ||
+        if (symbol->storage == STORED_DYNAMICALLY || shoal_lang_is_hoisted(symbol) ||
             symbol->role == ROLE_FUNCTION)
             continue;
         if (symbol->role == ROLE_TYPE && symbol->stars) {
@@ -110,14 +110,14 @@ static void write_separately(lang_writer *out, const lang_declaration *declarati
             continue;
         }
         out->displaced += symbol != declaration->symbols;
-        shoal_opencl_write_specifiers(out, symbol, 0);
+        shoal_lang_write_specifiers(out, symbol, 0);
         out->displaced -= symbol != declaration->symbols;
         shoal_lang_write_range(out, (lang_range){symbol->declarator.start, end_of(symbol)});
         shoal_lang_write(out, ";");
     }
 }
 
-size_t shoal_opencl_write_declaration(lang_writer *out, const lang_declaration *declaration)
+size_t shoal_lang_write_declaration(lang_writer *out, const lang_declaration *declaration)
 {
     const lang_symbol *first = declaration->symbols;
     bool is_changed = false;
@@ -134,19 +134,19 @@ size_t shoal_opencl_write_declaration(lang_writer *out, const lang_declaration *
                   "for OpenCL, define the struct first and declare pointers to it afterwards");
     if (declaration->place == IN_CAST || declaration->place == IN_FOR ||
         (declaration->has_body && first->storage == STORED_PLAINLY)) {
-        shoal_opencl_write_specifiers(out, first, 0);
+        shoal_lang_write_specifiers(out, first, 0);
         return declaration->specifiers.end;
     }
     write_separately(out, declaration);
     return declaration->end + 1;
 }
 
-void shoal_opencl_write_block_types(lang_writer *out)
+void shoal_lang_write_block_types(lang_writer *out)
 {
     const lang_program *program = out->program;
     for (size_t at = 1; at < program->count; at++) {
         const lang_symbol *symbol = declared_at(program, at);
-        if (!symbol || !shoal_opencl_is_hoisted(symbol) || !symbol->item->is_kept)
+        if (!symbol || !shoal_lang_is_hoisted(symbol) || !symbol->item->is_kept)
             continue;
         shoal_lang_move_to(out, symbol->declaration->specifiers.start);
         shoal_lang_write(out, "typedef");
@@ -165,18 +165,18 @@ static void write_block_variable(lang_writer *out, const lang_symbol *symbol)
     shoal_lang_write_format(out, "__local shoal_block_type_%zu shoal_block_%zu[1];", id, id);
 }
 
-void shoal_opencl_write_block_variables(lang_writer *out, const lang_item *kernel)
+void shoal_lang_write_block_variables(lang_writer *out, const lang_item *kernel)
 {
     const lang_program *program = out->program;
     for (size_t i = 0; i < program->hoisted_count; i++)
         if (word_at(program, kernel->name)->hoisted & program->hoisted[i]->hoisted_bit)
             write_block_variable(out, program->hoisted[i]);
     for (size_t at = kernel->body; at < kernel->range.end; at++)
-        if (declared_at(program, at) && shoal_opencl_is_hoisted(declared_at(program, at)))
+        if (declared_at(program, at) && shoal_lang_is_hoisted(declared_at(program, at)))
             write_block_variable(out, declared_at(program, at));
 }
 
-bool shoal_opencl_write_block_list(lang_writer *out, const lang_item *function, bool as_parameters)
+bool shoal_lang_write_block_list(lang_writer *out, const lang_item *function, bool as_parameters)
 {
     const lang_program *program = out->program;
     const lang_word *name = word_at(program, function->name);

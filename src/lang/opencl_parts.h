@@ -8,17 +8,17 @@
 #include "lang/spaces.h"
 
 /* Returns the next token to write, or 0 if the declaration can stay as it is. */
-size_t shoal_opencl_write_declaration(lang_writer *out, const lang_declaration *declaration);
+size_t shoal_lang_write_declaration(lang_writer *out, const lang_declaration *declaration);
 /* Those of the symbol's declaration, with its space, and less the words with traits `unwanted`. */
-void shoal_opencl_write_specifiers(lang_writer *out, const lang_symbol *symbol, uint32_t unwanted);
-void shoal_opencl_write_parameter(lang_writer *out, const lang_symbol *parameter);
+void shoal_lang_write_specifiers(lang_writer *out, const lang_symbol *symbol, uint32_t unwanted);
+void shoal_lang_write_parameter(lang_writer *out, const lang_symbol *parameter);
 
-bool shoal_opencl_is_hoisted(const lang_symbol *symbol);
+bool shoal_lang_is_hoisted(const lang_symbol *symbol);
 /* A typedef at file scope for each hoisted variable. */
-void shoal_opencl_write_block_types(lang_writer *out);
+void shoal_lang_write_block_types(lang_writer *out);
 /* At the top of a kernel, the hoisted variables that it reaches. */
-void shoal_opencl_write_block_variables(lang_writer *out, const lang_item *kernel);
+void shoal_lang_write_block_variables(lang_writer *out, const lang_item *kernel);
 /* A function's hidden parameters, or the arguments for them. False if it has none. */
-bool shoal_opencl_write_block_list(lang_writer *out, const lang_item *function, bool as_parameters);
+bool shoal_lang_write_block_list(lang_writer *out, const lang_item *function, bool as_parameters);
 
 #endif

@@ -1,0 +1,207 @@
+/* Building programs, through the cache. An entry is the warnings, a NUL, and the driver's binary.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "device/opencl/handles.h"
+#include "store/cache.h"
+
+extern const char shoal_opencl_basics_prelude[], shoal_opencl_wrap_prelude[],
+    shoal_opencl_atomics_prelude[], shoal_opencl_maths_prelude[], shoal_opencl_warps_prelude[];
+
+enum { PART_COUNT = 7 };
+
+typedef struct recipe {
+    const opencl_device *device;
+    const char *parts[PART_COUNT];
+    const char *options;
+    shoal_digest key;
+} recipe;
+
+static recipe recipe_for(const shoal_program *program)
+{
+    const opencl_device *device = opencl_device_of(program->device);
+    uint32_t uses = 0;
+    for (size_t i = 0; i < program->kernel_count; i++)
+        uses |= program->kernels[i].facts->uses;
+    recipe made = {
+        device,
+        {
+            program->flags & SHOAL_BUILD_CONTRACT
+                ? "#define SHOAL_CONTRACT\n#line 1 \"shoal/prelude\"\n"
+                : "#line 1 \"shoal/prelude\"\n",
+            shoal_opencl_basics_prelude,
+            shoal_opencl_wrap_prelude,
+            shoal_opencl_atomics_prelude,
+            shoal_opencl_maths_prelude,
+            uses & SHOAL_USES_WARPS ? shoal_opencl_warps_prelude : "\n",
+            program->translation->text,
+        },
+        .options = device->facts.rounds_correctly
+                       ? "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
+                       : "-cl-std=CL1.2",
+    };
+    shoal_hash hash;
+    shoal_hash_begin(&hash);
+    shoal_hash_text(&hash, "opencl");
+    shoal_hash_text(&hash, device->facts.name);
+    shoal_hash_text(&hash, device->facts.driver);
+    shoal_hash_text(&hash, device->facts.versions[0]);
+    shoal_hash_text(&hash, device->facts.versions[1]);
+    shoal_hash_text(&hash, made.options);
+    for (size_t i = 0; i < PART_COUNT; i++)
+        shoal_hash_text(&hash, made.parts[i]);
+    made.key = shoal_hash_digest(&hash);
+    return made;
+}
+
+static int build_for_device(ocl_program handle, const recipe *how)
+{
+    return shoal_opencl.clBuildProgram(handle, 1, &how->device->facts.id, how->options, NULL, NULL);
+}
+
+static void close_handle(opencl_program *program)
+{
+    for (size_t i = 0; i < program->base.kernel_count; i++) {
+        if (program->base.kernels[i].native)
+            (void)shoal_opencl.clReleaseKernel(program->base.kernels[i].native);
+        program->base.kernels[i].native = NULL;
+    }
+    if (program->handle)
+        (void)shoal_opencl.clReleaseProgram(program->handle);
+    program->handle = NULL;
+}
+
+static int open_kernels(opencl_program *program, ocl_device id)
+{
+    int error = SHOAL_CL_SUCCESS;
+    for (size_t i = 0; !error && i < program->base.kernel_count; i++) {
+        shoal_kernel *kernel = &program->base.kernels[i];
+        size_t threads = 0;
+        kernel->native =
+            shoal_opencl.clCreateKernel(program->handle, kernel->facts->symbol, &error);
+        if (!error)
+            error = shoal_opencl.clGetKernelWorkGroupInfo(kernel->native, id,
+                                                          SHOAL_CL_KERNEL_WORK_GROUP_SIZE,
+                                                          sizeof threads, &threads, NULL);
+        if (!error)
+            error = shoal_opencl.clGetKernelWorkGroupInfo(
+                kernel->native, id, SHOAL_CL_KERNEL_LOCAL_MEM_SIZE, sizeof kernel->block_memory,
+                &kernel->block_memory, NULL);
+        if (!error)
+            kernel->max_block_threads = (uint32_t)min_size(kernel->max_block_threads, threads);
+    }
+    return error;
+}
+
+/* A binary that the driver no longer takes is a miss. */
+static bool load(opencl_program *program, const recipe *how)
+{
+    size_t size = 0;
+    char *entry = shoal_cache_read(&how->key, &size);
+    size_t start = entry ? strlen(entry) + 1 : 0;
+    int error = SHOAL_CL_INVALID_VALUE;
+    if (start < size) {
+        const unsigned char *binary = (const unsigned char *)entry + start;
+        size -= start;
+        program->handle = shoal_opencl.clCreateProgramWithBinary(
+            how->device->context, 1, &how->device->facts.id, &size, &binary, NULL, &error);
+    }
+    bool is_loaded = entry && !error && !build_for_device(program->handle, how) &&
+                     !open_kernels(program, how->device->facts.id);
+    if (is_loaded)
+        shoal_add_warnings(&program->base, entry);
+    else
+        close_handle(program);
+    free(entry);
+    return is_loaded;
+}
+
+/* Only a program for a single device, as all but those of a caller's wider context are. */
+static void save(ocl_program handle, const recipe *how, const char *warnings)
+{
+    unsigned devices = 0;
+    size_t size = 0;
+    if (shoal_opencl.clGetProgramInfo(handle, SHOAL_CL_PROGRAM_NUM_DEVICES, sizeof devices,
+                                      &devices, NULL) ||
+        devices != 1 ||
+        shoal_opencl.clGetProgramInfo(handle, SHOAL_CL_PROGRAM_BINARY_SIZES, sizeof size, &size,
+                                      NULL) ||
+        !size)
+        return;
+    size_t start = strlen(warnings) + 1;
+    char *entry = malloc(start + size);
+    if (!entry)
+        return;
+    char *binary = (char *)memcpy(entry, warnings, start) + start;
+    if (!shoal_opencl.clGetProgramInfo(handle, SHOAL_CL_PROGRAM_BINARIES, sizeof binary, &binary,
+                                       NULL))
+        (void)shoal_cache_write(&how->key, entry, start + size);
+    free(entry);
+}
+
+static char *read_log(ocl_program handle, ocl_device id, bool only_warnings)
+{
+    size_t size = 0;
+    (void)shoal_opencl.clGetProgramBuildInfo(handle, id, SHOAL_CL_PROGRAM_BUILD_LOG, 0, NULL,
+                                             &size);
+    char *log = calloc(size + 1, 1);
+    if (!log)
+        return NULL;
+    (void)shoal_opencl.clGetProgramBuildInfo(handle, id, SHOAL_CL_PROGRAM_BUILD_LOG, size, log,
+                                             NULL);
+    char *tidied = shoal_opencl_tidy_log(log, only_warnings);
+    free(log);
+    return tidied;
+}
+
+static shoal_status refuse_source(const char *log)
+{
+    bool is_about_spaces = strstr(log, "address space") != NULL;
+    return shoal_fail(SHOAL_ERROR_COMPILE, "%s%s", *log ? log : "the OpenCL compiler failed",
+                      is_about_spaces
+                          ? "\nnote: on OpenCL a pointer stays in one kind of memory. Use one "
+                            "variable for each kind, and where the kind isn't plain from its first "
+                            "value, write __gm__ (global) or __ubuf__ (block) before its type"
+                          : "");
+}
+
+static shoal_status compile(opencl_program *program, recipe *how)
+{
+    ocl_device id = how->device->facts.id;
+    int error;
+    program->handle = shoal_opencl.clCreateProgramWithSource(how->device->context, PART_COUNT,
+                                                             how->parts, NULL, &error);
+    RETURN_IF_FAILED(shoal_opencl_check(error, "create a program"));
+    error = build_for_device(program->handle, how);
+    char *log = read_log(program->handle, id, !error);
+    shoal_status status = error == SHOAL_CL_BUILD_PROGRAM_FAILURE
+                              ? refuse_source(log ? log : "")
+                              : shoal_opencl_check(error, "build a program");
+    if (status == SHOAL_OK)
+        status = shoal_opencl_check(open_kernels(program, id), "find a program's kernels");
+    if (status == SHOAL_OK && log) {
+        shoal_add_warnings(&program->base, log);
+        save(program->handle, how, log);
+    }
+    free(log);
+    return status;
+}
+
+shoal_status shoal_opencl_build(shoal_program *base)
+{
+    opencl_program *program = (opencl_program *)base;
+    program->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    recipe how = recipe_for(base);
+    shoal_status status = load(program, &how) ? SHOAL_OK : compile(program, &how);
+    if (status != SHOAL_OK)
+        close_handle(program);
+    return status;
+}
+
+/* OpenCL keeps a kernel for as long as queued work needs it. */
+void shoal_opencl_close_program(shoal_program *base)
+{
+    close_handle((opencl_program *)base);
+}
