@@ -101,6 +101,8 @@ shoal_status shoal_argsort_columns(const shoal_column *columns, size_t column_co
     RETURN_IF_FAILED(begin_call(&call, __func__, options));
     RETURN_IF_FAILED(shoal_check_index_type(&call, index_type, n, &index_bytes));
     RETURN_IF_FAILED(check_not_zero(&call, "column_count", column_count));
+    if (!columns)
+        return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: columns is NULL", __func__);
     shoal_array written = {"indices", indices, n, index_bytes, WRITTEN};
     RETURN_IF_FAILED(
         CHECK_ARRAYS(&call, written, {"columns", columns, column_count, sizeof *columns, READ}));

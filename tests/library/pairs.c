@@ -8,10 +8,9 @@
 #include "sort/records/records.h"
 #include "workload/reference.h"
 
-static void check_pairs(trial test)
+static void check_pairs_of(trial test, size_t value_bytes)
 {
     shoal_sort_job job = trial_job(&test);
-    size_t value_bytes = random_item_size();
     void *input_keys = trial_input(&test);
     void *input_values = random_bytes(test.n * value_bytes, test.seed);
     size_t *order = malloc(test.n * sizeof *order + 1);
@@ -40,6 +39,31 @@ static void check_pairs(trial test)
     free(order);
     free(input_values);
     free(input_keys);
+}
+
+static void check_pairs(trial test)
+{
+    check_pairs_of(test, random_item_size());
+}
+
+static void as_many_buckets_as_there_can_be(void **state)
+{
+    (void)state;
+    for (unsigned round = 0; round < WORKLOAD_DISTRIBUTION_COUNT; round++) {
+        trial test = random_trial(round % 2 ? SHOAL_F64 : SHOAL_U32, 17000);
+        test.distribution = (workload_distribution)round;
+        test.awkwardness = round % 3 ? TWIST_NONE : TWIST_FEW_SPECIALS;
+        test.arranged = AS_MADE;
+        test.limits = &low_limits;
+        check_pairs_of(test, 4);
+    }
+}
+
+static void beyond_the_cache(void **state)
+{
+    (void)state;
+    check_pairs_of(
+        (trial){.n = 140000, .type = SHOAL_F64, .threads = 3, .distribution = WORKLOAD_NORMAL}, 24);
 }
 
 static void random_pairs(void **state)
@@ -115,7 +139,8 @@ static void without_memory(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_pairs),       cmocka_unit_test(the_greatest_key_keeps_its_value),
+        cmocka_unit_test(random_pairs),       cmocka_unit_test(as_many_buckets_as_there_can_be),
+        cmocka_unit_test(beyond_the_cache),   cmocka_unit_test(the_greatest_key_keeps_its_value),
         cmocka_unit_test(infinity_is_no_nan), cmocka_unit_test(descending_is_stable),
         cmocka_unit_test(bad_arguments),      cmocka_unit_test(without_memory),
     };

@@ -66,6 +66,32 @@ static void random_items(void **state)
     run_trials(check_sort_with);
 }
 
+static int compare_targets(const void *left, const void *right, void *context)
+{
+    (void)context;
+    return **(const uint8_t *const *)left - **(const uint8_t *const *)right;
+}
+
+/* Long merges prefetch through elements that look like pointers. */
+static void an_array_of_pointers(void **state)
+{
+    (void)state;
+    enum { N = 10000 };
+    static const uint8_t *pointers[N];
+    static size_t order[N];
+    uint8_t *targets = random_bytes(N, 1);
+    for (size_t i = 0; i < N; i++)
+        pointers[i] = targets + i;
+    guarded items = guarded_create((void *)pointers, sizeof pointers, AT_END);
+    assert_int_equal(shoal_sort_with(items.data, N, sizeof *pointers, compare_targets, NULL, NULL),
+                     SHOAL_OK);
+    assert_true(workload_reference_argsort(targets, N, SHOAL_U8, 0, order));
+    for (size_t i = 0; i < N; i++)
+        assert_ptr_equal(((const uint8_t **)items.data)[i], targets + order[i]);
+    guarded_destroy(items);
+    free(targets);
+}
+
 typedef struct dice {
     atomic_uint_fast64_t throws;
     uint64_t positive_eighths;
@@ -177,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_items),
+        cmocka_unit_test(an_array_of_pointers),
         cmocka_unit_test(a_contradictory_comparison_loses_nothing),
         cmocka_unit_test(presorted_input_takes_few_comparisons),
         cmocka_unit_test(copies_are_aligned_as_the_items),

@@ -3,9 +3,10 @@
 #include <limits.h>
 #include <string.h>
 
+#include "pool/pool.h"
+#include "portable/split.h"
 #include "sort/records/bucket_map.h"
 #include "sort/records/item_size.h"
-#include "sort/records/ranges.h"
 
 /* Larger rows are gathered about as fast from memory, a whole cache line at a time. */
 enum { ARRAYS = 2, LARGEST_ROW = CACHE_LINE };
@@ -46,7 +47,7 @@ ALWAYS_INLINE void classify_as(const dealing *deal, size_t part, size_t key_byte
     const char *key = deal->table->arrays[0] + deal->table->key_offset + rows.offset * stride;
     bucket_index *buckets = deal->row_buckets + rows.offset;
     for (size_t i = 0; i < rows.length; i++, key += stride) {
-        prefetch_past(key, GATHER_AHEAD * CACHE_LINE);
+        prefetch_past(key, SCAN_AHEAD_BYTES);
         buckets[i] = map.buckets[cell_of(&map, load_rank(key, 0, key_bytes, order))];
     }
     size_t *counts = memset(deal->counts[part], 0, sizeof(bucket_counts));

@@ -42,9 +42,10 @@ static inline const char *key_in_row(const shoal_column *column, size_t row)
 /* The characters of a key of any string type, or NULL. */
 static inline const char *text_in_row(const shoal_column *column, size_t row)
 {
-    const char *text = key_in_row(column, row);
+    const void *key = key_in_row(column, row);
+    const char *text = key;
     if (column->type == SHOAL_STRING)
-        memcpy((void *)&text, text, sizeof text);
+        memcpy((void *)&text, key, sizeof text);
     return text;
 }
 

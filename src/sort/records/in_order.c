@@ -14,7 +14,7 @@ ALWAYS_INLINE bool numbers_in_order(shoal_column column, size_t first, size_t co
     const shoal_order order = shoal_order_of(column.type, column.flags);
     uint64_t before = load_rank(key_in_row(&column, first - 1), 0, size, order);
     for (size_t row = first; row < first + count; row++) {
-        prefetch_past(key_in_row(&column, row), GATHER_AHEAD * CACHE_LINE);
+        prefetch_past(key_in_row(&column, row), SCAN_AHEAD_BYTES);
         uint64_t rank = load_rank(key_in_row(&column, row), 0, size, order);
         if (rank < before)
             return false;

@@ -276,6 +276,8 @@ void shoal_order_rows(const shoal_row_keys *keys, size_t n, stored_u64 *order,
     table all = {.keys = keys, .order = order, .limits = job->limits};
     all.chunk_room = arena_take(&scratch, n * sizeof *all.chunk_room);
     all.tied = arena_take(&scratch, n);
+    if (!all.tied)
+        __builtin_unreachable(); /* the need allows for it */
     if (n <= SHORT_RUN)
         shoal_identity_order(order, n, 1);
     sort_run(&all, (span){0, n}, (key_cursor){0, 0}, (workers){shoal_job_threads(job, n), scratch});
