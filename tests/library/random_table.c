@@ -65,7 +65,8 @@ static void fill_numbers(const random_table *table, size_t field, uint64_t *rand
     trial source = field == 0 ? table->test : random_trial(table->fields[field].type, n);
     char *keys = trial_input(&source);
     bool repeats = field + 1 < table->field_count && random_below(random, 4) > 0;
-    size_t distinct = 1 + random_below(random, random_below(random, 2) ? 4 : n / 3 + 1);
+    size_t distinct =
+        1 + random_below(random, min_size(random_below(random, 2) ? 3 : n, n / 3) + 1);
     for (size_t row = 0; row < n; row++)
         memcpy(key_of(table, row, field),
                keys + (repeats ? random_below(random, distinct) : row) * size, size);
