@@ -39,14 +39,14 @@ test-sanitizers: test-tools
 	cmake -S . -B $(BUILD)/asan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=address,undefined
 	scripts/build-and-test.sh $(BUILD)/asan $(ARGS)
 	cmake -S . -B $(BUILD)/tsan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=thread
-	scripts/build-and-test.sh $(BUILD)/tsan --label-regex 'library|pool' $(ARGS)
+	scripts/build-and-test.sh $(BUILD)/tsan --label-regex 'library|pool|cpu_device' $(ARGS)
 
 test-neon: build-tools
 	@$(NEED) $(CROSS_PACKAGES) qemu-user xz-utils
 	[ -f $(ARM64_CMOCKA)/include/cmocka.h ] || scripts/build-arm64-cmocka.sh $(ARM64_CMOCKA)
 	cmake -S . -B $(BUILD)/neon -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/aarch64.cmake \
 	    -DCMAKE_PREFIX_PATH=$(ARM64_CMOCKA) -DCMAKE_C_FLAGS=-Werror
-	scripts/build-and-test.sh $(BUILD)/neon --label-regex 'library|pool' $(ARGS)
+	scripts/build-and-test.sh $(BUILD)/neon --label-regex 'library|pool|cpu_device' $(ARGS)
 
 lint: lint-tools
 	PATH="$(VENV)/bin:$$PATH" scripts/lint.sh $(BUILD)/lint $(ARGS)

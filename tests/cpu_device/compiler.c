@@ -99,6 +99,21 @@ static void a_c_compiler_is_enough_and_a_cxx_one_is_preferred(void)
     close_fixture(&cpu);
 }
 
+static void cxx_programs_may_overload_atomics(void)
+{
+    enter_new_folder();
+    fixture cpu = open_fixture("#ifdef __cplusplus\n"
+                               "__device__ float atomicMax(float *x, float y) { return 2 * y; }\n"
+                               "#define TWICE(x) atomicMax((float *)NULL, x)\n"
+                               "#else\n"
+                               "#define TWICE(x) (2 * x)\n"
+                               "#endif\n"
+                               "__global__ void k(uint *out) { atomicMax(out, TWICE(21)); }");
+    run_kernel(&cpu, NULL, ONE_THREAD);
+    assert_int_equal(cpu.words[0], 42);
+    close_fixture(&cpu);
+}
+
 static void each_variant_is_compiled_once(void)
 {
     enter_new_folder();
@@ -260,6 +275,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CHILD_TEST(without_a_compiler_only_building_fails),
         CHILD_TEST(a_c_compiler_is_enough_and_a_cxx_one_is_preferred),
+        CHILD_TEST(cxx_programs_may_overload_atomics),
         CHILD_TEST(each_variant_is_compiled_once),
         CHILD_TEST(the_instruction_set_is_part_of_the_key),
         CHILD_TEST(contraction_is_off_unless_asked_for),

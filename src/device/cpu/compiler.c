@@ -29,6 +29,7 @@ static const char *const common_flags[] = {
     "-shared",
     "-fPIC",
     "-fvisibility=hidden",
+    "-falign-loops=32", /* a short loop across two cache lines can take twice as long */
     "-fsigned-char",
     "-fno-strict-aliasing", /* kernels often read a buffer as several types */
     "-fno-math-errno",

@@ -72,6 +72,45 @@
         SHOAL_UPDATE(p, v, shoal_old == shoal_expected ? shoal_operand : shoal_old);               \
     })
 
+/* In C++ they are functions, so that a program may add overloads of its own. */
+#ifdef __cplusplus
+#define SHOAL_AS_FUNCTION(name)                                                                    \
+    template <class T> SHOAL_INLINE auto(name)(T * p, decltype(+*p) v)                             \
+    {                                                                                              \
+        return name(p, v);                                                                         \
+    }
+template <class T> SHOAL_INLINE auto(atomicCAS)(T *p, decltype(+*p) expected, decltype(+*p) v)
+{
+    return atomicCAS(p, expected, v);
+}
+/* clang-format off */
+SHOAL_AS_FUNCTION(atomicAdd) SHOAL_AS_FUNCTION(atomicSub) SHOAL_AS_FUNCTION(atomicAnd)
+SHOAL_AS_FUNCTION(atomicOr) SHOAL_AS_FUNCTION(atomicXor) SHOAL_AS_FUNCTION(atomicMin)
+SHOAL_AS_FUNCTION(atomicMax) SHOAL_AS_FUNCTION(atomicInc) SHOAL_AS_FUNCTION(atomicDec)
+SHOAL_AS_FUNCTION(atomicExch)
+/* clang-format on */
+#undef atomicAdd
+#undef atomicSub
+#undef atomicAnd
+#undef atomicOr
+#undef atomicXor
+#undef atomicMin
+#undef atomicMax
+#undef atomicInc
+#undef atomicDec
+#undef atomicExch
+#undef atomicCAS
+#endif
+
+/* The front end puts this around an address that is plainly in block memory, to save the test. */
+#define shoal_in_block_memory(address)                                                             \
+    ({                                                                                             \
+        SHOAL_AUTO shoal_known = (address);                                                        \
+        if (!shoal_is_block_memory(shoal_known))                                                   \
+            __builtin_unreachable();                                                               \
+        shoal_known;                                                                               \
+    })
+
 /* For portable/ring.h, which would otherwise put a full fence around each access. */
 #define shoal_load_acquire(p) SHOAL_ATOMIC_HOOK(p, __atomic_load_n(p, __ATOMIC_ACQUIRE))
 #define shoal_store_release(p, v) SHOAL_ATOMIC_HOOK(p, __atomic_store_n(p, v, __ATOMIC_RELEASE))
