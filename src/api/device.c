@@ -32,7 +32,9 @@ shoal_status shoal_check_backend(shoal_backend backend)
 shoal_status shoal_device_open(const char *selector, shoal_device **device)
 {
     REQUIRE_RESULT(device);
-    return shoal_open_selected(selector ? selector : "cpu", device);
+    shoal_saved_error earlier;
+    shoal_save_error(&earlier);
+    return shoal_restore_error(&earlier, shoal_open_selected(selector ? selector : "cpu", device));
 }
 
 const shoal_device_info *shoal_device_describe(const shoal_device *device)

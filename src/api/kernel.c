@@ -42,7 +42,10 @@ static shoal_status build(const char *function, shoal_device *device, shoal_sour
         source.file_name = options.file_name;
     source.definitions = options.definitions;
     source.include_folders = options.include_folders;
-    return shoal_make_program(device, &source, options.flags, program);
+    shoal_saved_error earlier;
+    shoal_save_error(&earlier);
+    return shoal_restore_error(&earlier,
+                               shoal_make_program(device, &source, options.flags, program));
 }
 
 shoal_status shoal_program_build(shoal_device *device, const char *source,

@@ -6,11 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 256 };
-
 /* A sentence fits here, so that a lack of memory can be reported. Of a longer message, such as a
  * compiler's, this has the start, and the heap the whole. */
-static _Thread_local char message[MESSAGE_BYTES];
+static _Thread_local char message[SHOAL_MESSAGE_BYTES];
 
 /* Its destructor is libc's own free, which is still there after this library is unloaded. */
 static pthread_key_t long_message_key;
@@ -46,13 +44,13 @@ __attribute__((destructor)) static void delete_key(void)
 
 void shoal_set_error(const char *format, ...)
 {
-    char start[MESSAGE_BYTES] = "";
+    char start[SHOAL_MESSAGE_BYTES] = "";
     va_list arguments;
     va_start(arguments, format);
     int length = vsnprintf(start, sizeof start, format, arguments);
     va_end(arguments);
 
-    char *whole = length >= MESSAGE_BYTES ? malloc((size_t)length + 1) : NULL;
+    char *whole = length >= SHOAL_MESSAGE_BYTES ? malloc((size_t)length + 1) : NULL;
     if (whole) {
         va_start(arguments, format);
         (void)vsnprintf(whole, (size_t)length + 1, format, arguments);
@@ -67,4 +65,24 @@ const char *shoal_last_error(void)
 {
     const char *whole = long_message();
     return whole ? whole : message;
+}
+
+void shoal_save_error(shoal_saved_error *saved)
+{
+    memcpy(saved->start, message, sizeof message);
+    saved->whole = long_message();
+    if (saved->whole)
+        (void)pthread_setspecific(long_message_key, NULL);
+}
+
+shoal_status shoal_restore_error(const shoal_saved_error *saved, shoal_status outcome)
+{
+    if (outcome != SHOAL_OK) {
+        free(saved->whole);
+        return outcome;
+    }
+    memcpy(message, saved->start, sizeof message);
+    if (saved->whole || long_message())
+        keep_long_message(saved->whole);
+    return SHOAL_OK;
 }

@@ -123,8 +123,10 @@ void shoal_queue_release(shoal_queue *queue)
 {
     if (!queue)
         return;
-    if (!shoal_is_inherited(queue->device))
-        (void)queue->device->table->wait(queue);
+    shoal_saved_error earlier;
+    shoal_save_error(&earlier);
+    (void)shoal_finish_queue(queue);
+    (void)shoal_restore_error(&earlier, SHOAL_OK);
     drop_queue(queue);
 }
 

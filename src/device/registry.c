@@ -54,6 +54,8 @@ bool shoal_is_inherited(const shoal_device *device)
 static void discover(registry *found)
 {
     const shoal_backend_table *table = found->table;
+    shoal_saved_error earlier;
+    shoal_save_error(&earlier);
     found->uses_driver = true;
     found->status = table->discover(found->devices, &found->count);
     if (found->status != SHOAL_OK) {
@@ -61,6 +63,7 @@ static void discover(registry *found)
         found->count = 0;
         found->uses_driver = false;
     }
+    (void)shoal_restore_error(&earlier, SHOAL_OK);
     for (uint32_t i = 0; i < found->count; i++) {
         char *selector = found->selectors[i];
         (void)snprintf(selector, SELECTOR_BYTES, "%s:%u", table->name, i);

@@ -59,6 +59,7 @@ __global__ void mixtures(double *x, size_t size, int number, int8_t narrow, floa
     x[0] = sqrt(number) + pow(real, 2) + pow(2, x[1]) + fabs(number) + fmax(real, 0) + log2(size) +
            floor(number) + fmin(x[1], real) + fmod(x[1], 2) + abs(narrow) + exp(real) + INFINITY +
            NAN + isnan(real) + isinf(x[1]) + __popc(number) + __clz(number) + __popcll(size);
+    x[2] = pow(x[1], 2) + fma(real, 2, 1) + ldexp(real, 2) + lround(number) + signbit(real);
     x[1] = __shfl_sync(~0u, size, 0) + __shfl_up_sync(~0u, (int64_t)size, 1) +
            __shfl_down_sync(~0u, narrow, 1) + __shfl_xor_sync(~0u, x[2], 1) + warpSize;
     if (x == NULL)

@@ -37,6 +37,14 @@ def test_pkg_config(libdir, tmp_path, linking):
     assert is_dynamic(program) == (not linking)
 
 
+def test_static_program_that_only_sorts_links_no_device(prefix, libdir, tmp_path):
+    program = tmp_path / "program"
+    archive = libdir / "libshoal.a"
+    run(CC, f"-I{prefix}/include", CONSUMER / "main.c", archive, "-pthread", "-o", program)
+    assert run(program) == SORTED
+    assert re.findall(r"dlopen|posix_spawn|shoal_\w+_backend", run("nm", program)) == []
+
+
 def test_find_package(prefix, tmp_path):
     configure(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     build_and_run(tmp_path)

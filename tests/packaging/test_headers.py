@@ -45,3 +45,27 @@ def test_type_of_refuses_other_types(errors_in, standard):
 
     elements = ["int", "char", "bool", "void", "long double", "struct pair", "int *"]
     assert [element for element in elements if compiles(element)] == ["int"]
+
+
+@pytest.mark.parametrize("standard", ["c11", "c++11"])
+def test_launch_arguments_take_buffers_and_numbers_only(errors_in, standard):
+    def compiles(declaration):
+        text = f"""#include <shoal/shoal.h>
+            shoal_status launch(shoal_queue *queue, shoal_program *program, {declaration}) {{
+                shoal_launch_size size = SHOAL_LAUNCH_SIZE_INIT;
+                return shoal_launch(queue, program, "k", &size, SHOAL_ARGUMENTS(x, 1, 2.5f, x));
+            }}"""
+        return errors_in(text, standard) == ""
+
+    good = ["shoal_buffer *const x", "size_t x", "int8_t x", "bool x", "shoal_argument x"]
+    bad = ["float *x", "void *x", "const char *x", "shoal_queue *x"]
+    assert [each for each in good + bad if compiles(each)] == good
+
+
+@pytest.mark.parametrize("standard", ["c99", "c++11"])
+def test_initialisers_set_every_field(errors_in, standard):
+    text = """#include <shoal/shoal.h>
+        shoal_build_options options = SHOAL_BUILD_OPTIONS_INIT;
+        shoal_launch_size size = SHOAL_LAUNCH_SIZE_INIT;
+        """
+    assert errors_in(text, standard) == ""

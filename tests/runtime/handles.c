@@ -134,7 +134,23 @@ static void a_wait_reports_the_first_failure_once(void **state)
     shoal_defer_failure(queue, shoal_fail(SHOAL_ERROR_MEMORY, "the second"));
     expect_failure(shoal_queue_wait(queue), SHOAL_ERROR_DEVICE, "the first");
     expect_ok(shoal_queue_wait(queue));
-    shoal_defer_failure(queue, shoal_fail(SHOAL_ERROR_DEVICE, "one that the release drops"));
+}
+
+static void calls_that_work_keep_the_latest_message(void **state)
+{
+    (void)state;
+    shoal_queue *failed;
+    shoal_device *best;
+    expect_ok(shoal_queue_create(device, &failed));
+    shoal_defer_failure(failed, shoal_fail(SHOAL_ERROR_DEVICE, "one that the release drops"));
+    shoal_set_error("%999s", "the caller's");
+    const char *text = shoal_last_error();
+    shoal_queue_release(failed);
+    assert_true(shoal_device_count() >= 1);
+    expect_ok(shoal_device_open("auto", &best));
+    shoal_device_release(best);
+    assert_ptr_equal(shoal_last_error(), text);
+    assert_int_equal(strlen(text), 999);
 }
 
 static void marks_outlive_their_queue(void **state)
@@ -221,6 +237,7 @@ int main(void)
         TEST(marks_outlive_their_queue),
         TEST(threads_share_handles),
         TEST(the_cpu_device_works_after_fork),
+        TEST(calls_that_work_keep_the_latest_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

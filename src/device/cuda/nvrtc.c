@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/status.h"
@@ -49,19 +50,30 @@ static void *open_newest_for(int driver_major)
 }
 
 /* The version omits the patch level, so the file's own facts count too. */
-static shoal_digest identify(void *library)
+static shoal_digest identify(const char *path)
 {
     shoal_hash hash;
     shoal_hash_begin(&hash);
     const int versions[] = {shoal_nvrtc.major, shoal_nvrtc.minor, shoal_cuda.version};
     shoal_hash_bytes(&hash, versions, sizeof versions);
-    Dl_info place;
     struct stat file;
-    if (dladdr(dlsym(library, "nvrtcVersion"), &place) && stat(place.dli_fname, &file) == 0) {
+    if (stat(path, &file) == 0) {
         shoal_hash_number(&hash, (uint64_t)file.st_size);
         shoal_hash_number(&hash, (uint64_t)file.st_mtime);
     }
     return shoal_hash_digest(&hash);
+}
+
+/* NVRTC opens its second half by name when it compiles, and version 13.0 doesn't look beside
+ * itself. A library that is loaded already is found from anywhere. */
+static void load_builtins_beside(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    char builtins[PATH_MAX];
+    if (slash &&
+        snprintf(builtins, sizeof builtins, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path),
+                 path, shoal_nvrtc.major, shoal_nvrtc.minor) < PATH_MAX)
+        (void)shoal_open_library((const char *[]){builtins, NULL});
 }
 
 static shoal_status describe(void *library, int driver_major)
@@ -84,7 +96,10 @@ static shoal_status describe(void *library, int driver_major)
                           "the driver is for CUDA %d and can't run what NVRTC %d compiles; update "
                           "the driver, or install NVRTC %d",
                           driver_major, nvrtc->major, driver_major);
-    nvrtc->identity = identify(library);
+    Dl_info place;
+    const char *path = dladdr(dlsym(library, "nvrtcVersion"), &place) ? place.dli_fname : "";
+    load_builtins_beside(path);
+    nvrtc->identity = identify(path);
     return SHOAL_OK;
 }
 

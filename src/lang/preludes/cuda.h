@@ -31,7 +31,7 @@ typedef unsigned uint;
 #endif
 
 /* Constant expressions, where this NVRTC has a way to write them. */
-#if __CUDACC_VER_MAJOR__ >= 12
+#if __CUDACC_VER_MAJOR__ >= 13
 #define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define NAN __builtin_bit_cast(float, 0x7fc00000)
 #else
@@ -73,8 +73,7 @@ template <uint64_t (*next)(uint64_t, uint64_t)> word update(word *counter, word 
     for (size_t shoal_end_of_##i = (n), i = shoal_prelude::thread_rank(); i < shoal_end_of_##i;    \
          i += shoal_prelude::thread_count())
 
-/* CUDA's own min and max are ambiguous for most pairs of different types, such as size_t and int.
- */
+/* CUDA's own min and max are ambiguous for most mixed types, such as size_t and int. */
 template <typename A, typename B> auto min(A a, B b) -> decltype(a * b)
 {
     return min((decltype(a * b))a, (decltype(a * b))b);
@@ -89,11 +88,11 @@ template <typename A, typename B> auto max(A a, B b) -> decltype(a * b)
 /* clang-format off */
 #define SHOAL_MATHS_OF_ONE(each) \
     each(acos) each(acosh) each(asin) each(asinh) each(atan) each(atanh) each(cbrt) \
-    each(ceil) each(cos) each(cosh) each(erf) each(erfc) each(exp) each(exp2) each(exp10) each(logb) \
-    each(expm1) each(fabs) each(floor) each(lgamma) each(llrint) each(llround) each(log) \
-    each(log10) each(log1p) each(log2) each(lrint) each(lround) each(nearbyint) each(rint) \
-    each(round) each(rsqrt) each(sin) each(sinh) each(sqrt) each(tan) each(tanh) \
-    each(tgamma) each(trunc)
+    each(ceil) each(cos) each(cosh) each(erf) each(erfc) each(exp) each(exp10) \
+    each(exp2) each(expm1) each(fabs) each(floor) each(lgamma) each(llrint) each(llround) \
+    each(log) each(log10) each(log1p) each(log2) each(logb) each(lrint) each(lround) \
+    each(nearbyint) each(rint) each(round) each(rsqrt) each(sin) each(sinh) each(sqrt) \
+    each(tan) each(tanh) each(tgamma) each(trunc)
 #define SHOAL_MATHS_OF_TWO(each) \
     each(atan2) each(copysign) each(fdim) each(fmax) each(fmin) \
     each(fmod) each(hypot) each(nextafter) each(pow) each(remainder)
@@ -117,6 +116,14 @@ template <typename A, typename B, typename C> double fma(A a, B b, C c)
 {
     return fma((double)a, (double)b, (double)c);
 }
+
+/* These versions call powif for pow(float, int), but don't define it. */
+#if __CUDACC_VER_MAJOR__ < 13
+float powif(float base, int exponent)
+{
+    return powf(base, (float)exponent);
+}
+#endif
 
 /* CUDA has most 64-bit atomics for unsigned long long alone, and the next three not at all. */
 inline unsigned long long atomicSub(unsigned long long *address, unsigned long long value)
