@@ -16,14 +16,6 @@ target_sources(shoal_objects PRIVATE
   store/trim.c
   store/work_folder.c
 )
-foreach(backend cpu opencl cuda)
-  include(device/${backend}/sources.cmake OPTIONAL RESULT_VARIABLE found)
-  if(NOT found)
-    set_property(SOURCE device/absent.c APPEND PROPERTY COMPILE_DEFINITIONS LACKS_${backend})
-  endif()
-endforeach()
-file(READ lang/sources.cmake front_end)
-if(NOT front_end MATCHES "target_sources")
-  set_property(SOURCE device/absent.c APPEND PROPERTY COMPILE_DEFINITIONS LACKS_lang)
-endif()
-target_sources(shoal_objects PRIVATE device/absent.c)
+include(device/cpu/sources.cmake)
+include(device/cuda/sources.cmake)
+include(device/opencl/sources.cmake)

@@ -95,7 +95,7 @@ template <typename A, typename B> auto max(A a, B b) -> decltype(a * b)
     each(tan) each(tanh) each(tgamma) each(trunc)
 #define SHOAL_MATHS_OF_TWO(each) \
     each(atan2) each(copysign) each(fdim) each(fmax) each(fmin) \
-    each(fmod) each(hypot) each(nextafter) each(pow) each(remainder)
+    each(fmod) each(hypot) each(nextafter) each(remainder)
 /* clang-format on */
 
 #define SHOAL_ONE_BY_DOUBLE(name)                                                                  \
@@ -117,13 +117,18 @@ template <typename A, typename B, typename C> double fma(A a, B b, C c)
     return fma((double)a, (double)b, (double)c);
 }
 
-/* These versions call powif for pow(float, int), but don't define it. */
-#if __CUDACC_VER_MAJOR__ < 13
-float powif(float base, int exponent)
+/* NVRTC 11 and 12 have a pow(float, int) that fails to link, and only a macro can hide it. */
+inline float shoal_pow(float base, float exponent)
 {
-    return powf(base, (float)exponent);
+    return powf(base, exponent);
 }
-#endif
+
+template <typename A, typename B> double shoal_pow(A base, B exponent)
+{
+    return pow((double)base, (double)exponent);
+}
+
+#define pow(...) shoal_pow(__VA_ARGS__)
 
 /* CUDA has most 64-bit atomics for unsigned long long alone, and the next three not at all. */
 inline unsigned long long atomicSub(unsigned long long *address, unsigned long long value)
