@@ -69,7 +69,7 @@ static void random_items(void **state)
 static int compare_targets(const void *left, const void *right, void *context)
 {
     (void)context;
-    return **(const uint8_t *const *)left - **(const uint8_t *const *)right;
+    return **(const uint16_t *const *)left - **(const uint16_t *const *)right;
 }
 
 /* Long merges prefetch through elements that look like pointers. */
@@ -77,17 +77,17 @@ static void an_array_of_pointers(void **state)
 {
     (void)state;
     enum { N = 10000 };
-    static const uint8_t *pointers[N];
+    static const uint16_t *pointers[N];
     static size_t order[N];
-    uint8_t *targets = random_bytes(N, 1);
+    uint16_t *targets = random_bytes(N * sizeof *targets, 1);
     for (size_t i = 0; i < N; i++)
         pointers[i] = targets + i;
     guarded items = guarded_create((void *)pointers, sizeof pointers, AT_END);
     assert_int_equal(shoal_sort_with(items.data, N, sizeof *pointers, compare_targets, NULL, NULL),
                      SHOAL_OK);
-    assert_true(workload_reference_argsort(targets, N, SHOAL_U8, 0, order));
+    assert_true(workload_reference_argsort(targets, N, SHOAL_U16, 0, order));
     for (size_t i = 0; i < N; i++)
-        assert_ptr_equal(((const uint8_t **)items.data)[i], targets + order[i]);
+        assert_ptr_equal(((const uint16_t **)items.data)[i], targets + order[i]);
     guarded_destroy(items);
     free(targets);
 }
