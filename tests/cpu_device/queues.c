@@ -139,6 +139,28 @@ static void many_callers_share_a_queue_and_keep_their_own_in_order(void)
     close_fixture(&cpu);
 }
 
+static void *run_first_kernel(void *unused)
+{
+    run_kernel(&cpu, NULL, SHOAL_LAUNCH_SIZE(.grid = {7, 5}, .block = {1}));
+    return unused;
+}
+
+/* The loader makes a thread's block memory at its first use, unless that is very small. */
+static void a_threads_first_block_is_like_any_other(void)
+{
+    setenv("SHOAL_THREADS", "1", 1);
+    cpu = open_fixture("__global__ void k(uint *out) { __shared__ uint large[9000];\n"
+                       "    large[out[3]] = gridDim.x * 100 + gridDim.y;\n"
+                       "    atomicAdd(&large[out[2]], 1); atomicAdd(out, large[0]); }");
+    for (uint32_t round = 1; round <= 4; round++) {
+        pthread_t caller;
+        assert_int_equal(pthread_create(&caller, NULL, run_first_kernel, NULL), 0);
+        assert_int_equal(pthread_join(caller, NULL), 0);
+        assert_int_equal(cpu.words[0], round * 35 * 706);
+    }
+    close_fixture(&cpu);
+}
+
 static void without_threads_the_caller_does_it_all(void)
 {
     refuse_threads = true;
@@ -249,6 +271,7 @@ int main(void)
         CHILD_TEST(all_the_threads_take_blocks),
         CHILD_TEST(handles_may_go_while_work_is_queued),
         CHILD_TEST(many_callers_share_a_queue_and_keep_their_own_in_order),
+        CHILD_TEST(a_threads_first_block_is_like_any_other),
         CHILD_TEST(without_threads_the_caller_does_it_all),
         CHILD_TEST(large_copies_reach_every_byte),
         CHILD_TEST(kernels_ignore_and_keep_the_callers_rounding),

@@ -28,6 +28,7 @@ static uint64_t range_length(const shoal_blocks *blocks, uint64_t first)
 static void run_ranges(progress *shared, const shoal_cpu_stacks *stacks)
 {
     const shoal_blocks *blocks = shared->blocks;
+    (void)blocks->prepare_thread();
     shoal_float_state own_state = shoal_reset_float_state();
     uint64_t first = atomic_load(&shared->next_block);
     while (first < blocks->count) {

@@ -7,6 +7,7 @@
 #include "lang/preludes/cpu/abi.h"
 
 typedef struct shoal_blocks {
+    shoal_cpu_preparation *prepare_thread;
     shoal_cpu_entry *entry;
     shoal_cpu_launch launch;
     uint64_t count;

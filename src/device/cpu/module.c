@@ -123,17 +123,23 @@ static bool measure_storage(shoal_module *module)
     return true;
 }
 
+/* ISO C has no cast from an object pointer to a function pointer. */
+static bool find_function(void *library, const char *name, void *function)
+{
+    void *address = dlsym(library, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
 static bool find_entries(shoal_module *module)
 {
     for (size_t i = 0; i < module->variant.kernel_count; i++) {
         char name[sizeof SHOAL_ENTRY_FORMAT "18446744073709551615"];
         (void)snprintf(name, sizeof name, SHOAL_ENTRY_FORMAT, module->variant.first_kernel + i);
-        void *address = dlsym(module->library, name);
-        if (!address)
+        if (!find_function(module->library, name, &module->entries[i]))
             return false;
-        memcpy(&module->entries[i], &address, sizeof address); /* ISO C has no such cast */
     }
-    return true;
+    return find_function(module->library, "shoal_prepare_thread", &module->prepare_thread);
 }
 
 static shoal_status load(const shoal_compiler *compiler, shoal_module *module, char **warnings)

@@ -10,6 +10,7 @@ typedef struct shoal_module {
     struct shoal_module *next; /* its owner's to use */
     shoal_variant variant;
     void *library;
+    shoal_cpu_preparation *prepare_thread;
     size_t block_memory; /* of all its kernels' __shared__ arrays, a little underestimated */
     size_t storage_bytes, anchor_offset; /* for shoal_cpu_launch, if block_memory is in the limit */
     shoal_cpu_entry *entries[];          /* one for each kernel of the variant */

@@ -148,6 +148,7 @@ static shoal_blocks plan_blocks(const shoal_launch_plan *plan, const shoal_modul
 {
     uint64_t count = (uint64_t)plan->grid[0] * plan->grid[1] * plan->grid[2];
     return (shoal_blocks){
+        .prepare_thread = module->prepare_thread,
         .entry = module->entries[plan->kernel->index - module->variant.first_kernel],
         .launch = {.arguments = words,
                    .grid = {plan->grid[0], plan->grid[1], plan->grid[2]},

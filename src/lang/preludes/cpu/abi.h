@@ -25,6 +25,10 @@ typedef struct shoal_cpu_stacks {
     __SIZE_TYPE__ stride;
 } shoal_cpu_stacks;
 
+/* shoal_prepare_thread, which a thread calls before any entry so that its storage exists. Kernels
+ * take finding it to preserve all registers, but the first time, glibc before 2.40 doesn't. */
+typedef void *shoal_cpu_preparation(void);
+
 /* Runs the blocks from `first` to before `end`, counted with x fastest. Only a kernel that runs on
  * fibers reads `stacks`. */
 typedef void shoal_cpu_entry(const shoal_cpu_launch *launch, const shoal_cpu_stacks *stacks,

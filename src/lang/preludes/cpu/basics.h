@@ -86,6 +86,11 @@ static __thread uintptr_t shoal_storage_start, shoal_storage_bytes;
 __attribute__((visibility("protected"))) __thread char shoal_anchor __align__(64);
 static __thread char shoal_dynamic_bytes[SHOAL_CPU_BLOCK_MEMORY] __align__(64);
 
+SHOAL_EXPORT void *shoal_prepare_thread(void)
+{
+    return &shoal_anchor;
+}
+
 SHOAL_INLINE void *shoal_dynamic_block_memory(void)
 {
     return shoal_dynamic_bytes;
