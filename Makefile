@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc)
 VENV := $(abspath $(BUILD))/venv
 ARM64_CMOCKA := $(abspath $(BUILD))/arm64-cmocka
 NEED := scripts/install-packages.sh
-TEST_PACKAGES := libcmocka-dev libsimde-dev g++ git pkg-config
+TEST_PACKAGES := libcmocka-dev libsimde-dev g++ git pkg-config pocl-opencl-icd
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 TEST_OPTIONS := -DSHOAL_BUILD_TESTS=ON -DSHOAL_PYTHON=$(VENV)/bin/python
 SANITIZER_OPTIONS := $(TEST_OPTIONS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
@@ -14,7 +14,7 @@ SANITIZER_OPTIONS := $(TEST_OPTIONS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DE
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo install bench test test-sanitizers test-neon lint format clean \
+.PHONY: all demo install bench test test-drivers test-sanitizers test-neon lint format clean \
         build-tools test-tools lint-tools
 
 all: build-tools
@@ -34,6 +34,11 @@ bench:
 test: test-tools
 	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
 	scripts/build-and-test.sh $(BUILD) $(ARGS)
+
+test-drivers: test-tools
+	@$(NEED) oclgrind
+	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
+	scripts/test-drivers.sh $(BUILD)
 
 test-sanitizers: test-tools
 	cmake -S . -B $(BUILD)/asan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=address,undefined

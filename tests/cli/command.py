@@ -15,8 +15,9 @@ Result = subprocess.CompletedProcess[bytes]
 
 def shoal(*arguments: object, stdin: bytes = b"", **options: Any) -> Result:
     options.setdefault("stdout", subprocess.PIPE)
+    options.setdefault("timeout", 120)
     words = [COMMAND, *map(str, arguments)]
-    return subprocess.run(words, input=stdin, stderr=subprocess.PIPE, timeout=120, **options)
+    return subprocess.run(words, input=stdin, stderr=subprocess.PIPE, **options)
 
 
 def sort(*arguments: object, stdin: bytes = b"", **options: Any) -> bytes:

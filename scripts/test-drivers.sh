@@ -1,0 +1,38 @@
+#!/bin/sh
+# Usage: test-drivers.sh BUILD_FOLDER
+# Runs the conformance suite and the examples under Oclgrind, and on Intel's OpenCL runtime for CPUs.
+set -eu
+
+build=$(realpath "$1")
+intel=$build/intel-opencl
+
+# Usage: test_driver NAME VARIABLE=VALUE...
+test_driver() {
+    name=$1
+    shift
+    echo "== $name"
+    env SHOAL_TEST_DRIVER="$name" "$@" \
+        "$(dirname "$0")/build-and-test.sh" "$build" --tests-regex '^run$'
+}
+
+# shoal opens the ICD loader at run time, which the `oclgrind` command's preloading doesn't reach.
+# Oclgrind exits with 0 even after a fault, so the tests demand that nothing is printed.
+oclgrind_library=$(find /usr/lib /usr/local/lib -name liboclgrind-rt-icd.so -print -quit)
+if [ -n "$oclgrind_library" ]; then
+    mkdir -p "$build/oclgrind"
+    echo "$oclgrind_library" >"$build/oclgrind/oclgrind.icd"
+    test_driver Oclgrind OCL_ICD_VENDORS="$build/oclgrind" OCLGRIND_DATA_RACES=1
+else
+    echo "SKIPPED Oclgrind: it is not installed"
+fi
+
+if [ "$(uname -m)" != x86_64 ]; then
+    echo "SKIPPED Intel's OpenCL runtime: it needs an x86-64 CPU"
+elif [ ! -d "$intel/etc/OpenCL/vendors" ] && ! command -v micromamba >/dev/null; then
+    echo "SKIPPED Intel's OpenCL runtime: installing it from conda-forge needs micromamba"
+else
+    [ -d "$intel/etc/OpenCL/vendors" ] ||
+        micromamba create --quiet --yes --prefix "$intel" --override-channels \
+            --channel conda-forge intel-opencl-rt
+    test_driver Intel OCL_ICD_VENDORS="$intel/etc/OpenCL/vendors"
+fi
