@@ -87,7 +87,7 @@ def test_warnings_are_shown():
 @pytest.mark.parametrize(
     ("words", "code", "phrase"),
     [
-        ("", 2, "--block"),
+        ("", 2, "give a block size"),
         ("--block 1e6", 2, "1000000"),
         ("--block 1 --shared 1e9", 2, "block memory"),
         ("--block 0", 2, "--block needs a whole number from 1"),
