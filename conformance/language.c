@@ -109,34 +109,46 @@ static void integers(trial *t)
     }
 }
 
-/* It may not end the case, which would leave standard output redirected. */
-static shoal_status print_into(trial *t, int descriptor)
+/* A stream that goes to a temporary file. Nothing may end the case until it is given back. */
+typedef struct capture {
+    FILE *stream;
+    FILE *file;
+    int original;
+    char text[128];
+} capture;
+
+static capture begin_capture(trial *t, FILE *stream)
 {
-    (void)fflush(stdout);
-    const int output = dup(STDOUT_FILENO);
-    (void)dup2(descriptor, STDOUT_FILENO);
-    shoal_status status = shoal_launch(t->queue, t->program, "print", BLOCKS(1),
-                                       SHOAL_ARGUMENTS(-7, 1.5, INT64_C(1) << 40));
-    if (status == SHOAL_OK)
-        status = shoal_queue_wait(t->queue);
-    (void)fflush(stdout);
-    (void)dup2(output, STDOUT_FILENO);
-    (void)close(output);
-    return status;
+    FILE *file = tmpfile();
+    if (file == NULL)
+        skip(t, "no temporary file can be made");
+    (void)fflush(stream);
+    const capture taken = {stream, file, dup(fileno(stream)), ""};
+    (void)dup2(fileno(file), fileno(stream));
+    return taken;
+}
+
+static void end_capture(capture *taken)
+{
+    (void)fflush(taken->stream);
+    (void)dup2(taken->original, fileno(taken->stream));
+    (void)close(taken->original);
+    const ssize_t length = pread(fileno(taken->file), taken->text, sizeof taken->text - 1, 0);
+    taken->text[length > 0 ? length : 0] = '\0';
+    (void)fclose(taken->file);
 }
 
 static void print(trial *t)
 {
-    FILE *capture = tmpfile();
-    if (capture == NULL)
-        skip(t, "no temporary file can be made");
-    const shoal_status status = print_into(t, fileno(capture));
-    char text[128] = "";
-    const ssize_t length = pread(fileno(capture), text, sizeof text - 1, 0);
-    (void)fclose(capture);
+    capture output = begin_capture(t, stdout);
+    shoal_status status = shoal_launch(t->queue, t->program, "print", BLOCKS(1),
+                                       SHOAL_ARGUMENTS(-7, 1.5, INT64_C(1) << 40));
+    if (status == SHOAL_OK)
+        status = shoal_queue_wait(t->queue);
+    end_capture(&output);
     require_ok(t, status);
-    REQUIRE(t, length > 0 && strcmp(text, "thread 3: -7 1.50 1099511627776 local half\n") == 0,
-            "the kernel printed '%s'", text);
+    REQUIRE(t, strcmp(output.text, "thread 3: -7 1.50 1099511627776 local half\n") == 0,
+            "the kernel printed '%s'", output.text);
 }
 
 static void compile_error(trial *t)
@@ -147,8 +159,10 @@ static void compile_error(trial *t)
                                  "    x[0] = TWO + undeclared;\n"
                                  "}\n";
     shoal_program *program = NULL;
+    capture noise = begin_capture(t, stderr); /* some drivers print "1 error generated." */
     const shoal_status status = shoal_program_build(
         t->device, source, SHOAL_BUILD_OPTIONS(.file_name = "wrong.cu"), &program);
+    end_capture(&noise);
     shoal_program_release(program);
     require_refusal(t, status, "undeclared");
     require_refusal(t, status,

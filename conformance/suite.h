@@ -17,7 +17,7 @@ typedef struct conformance_listener {
     void (*end)(void *context, const char *name, conformance_outcome outcome, const char *detail);
 } conformance_listener;
 
-/* One case redirects standard output for a moment, so no other thread may print meanwhile. A
+/* Two cases redirect standard output or error, so no other thread may print meanwhile. A
  * listener that leaves out every case needs no device. */
 void conformance_run(shoal_device *device, const conformance_listener *listener);
 
