@@ -12,8 +12,12 @@ test_driver() {
     shift
     echo "== $name"
     env SHOAL_TEST_DRIVER="$name" "$@" \
-        "$(dirname "$0")/build-and-test.sh" "$build" --tests-regex '^run$'
+        ctest --output-on-failure --no-tests=error --timeout 600 --tests-regex '^run$'
+    grep -E '^(SKIPPED|[0-9]+ passed)' Testing/Temporary/LastTest.log
 }
+
+cmake --build "$build" --target shoal_cli example_vector_add example_bitonic_sort
+cd "$build"
 
 # shoal opens the ICD loader at run time, which the `oclgrind` command's preloading doesn't reach.
 # Oclgrind exits with 0 even after a fault, so the tests demand that nothing is printed.

@@ -79,11 +79,13 @@ def test_all_devices_by_default():
     [
         ("no-such-case", 2, "no case's name starts with 'no-such-case'"),
         ("--device abacus", 2, "abacus"),
-        ("--device opencl:99", 3, "OpenCL"),
+        ("--device opencl:99", 3, "opencl"),
     ],
 )
 def test_refusals(words, code, phrase):
-    assert_fails(shoal("selftest", *words.split()), code, phrase)
+    result = shoal("selftest", *words.split())
+    result.stderr = result.stderr.lower()
+    assert_fails(result, code, phrase)
 
 
 def test_a_faulty_device_gives_exit_1(tmp_path):

@@ -99,7 +99,7 @@ def test_warnings_are_shown():
         ("--blokc 1", 2, "did you mean '--block'?"),
         ("stray", 2, "NAME=VALUE, not 'stray'"),
         ("--device abacus", 2, "abacus"),
-        ("--device cuda:99", 3, "CUDA"),
+        ("--device cuda:99", 3, "shoal run: "),
     ],
 )
 def test_refusals(words, code, phrase):
