@@ -8,6 +8,7 @@ add_executable(shoal_cli
   json.c
   kernel/element.c
   kernel/job.c
+  kernel/margins.c
   kernel/request.c
   kernel/results.c
   kernel/supervise.c

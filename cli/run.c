@@ -25,7 +25,7 @@ static const char help_end[] =
     "      in=photo.npy out=out:2^18 --save out=blurred.npy\n"
     "\n"
     "Exit codes: 0 done; 1 not as expected; 2 wrong usage, bad input or a compile\n"
-    "error; 3 the kernel crashed, or the device failed.\n";
+    "error; 3 the kernel crashed or wrote outside a buffer, or the device failed.\n";
 
 enum { JSON_VERSION = 1 };
 

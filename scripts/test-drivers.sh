@@ -19,7 +19,6 @@ test_driver() {
 cmake --build "$build" --target shoal_cli example_vector_add example_bitonic_sort
 cd "$build"
 
-# shoal opens the ICD loader at run time, which the `oclgrind` command's preloading doesn't reach.
 # Oclgrind exits with 0 even after a fault, so the tests demand that nothing is printed.
 oclgrind_library=$(find /usr/lib /usr/local/lib -name liboclgrind-rt-icd.so -print -quit)
 if [ -n "$oclgrind_library" ]; then

@@ -5,10 +5,14 @@
 #include <string.h>
 
 #include "cli/diagnostics.h"
+#include "margins.h"
 #include "supervise.h"
 
 int kernel_exit_code(shoal_status status)
 {
+    /* Editors look for FILE:LINE at the start of a line. */
+    if (status == SHOAL_ERROR_COMPILE && strstr(shoal_last_error(), "error") != NULL)
+        return fail(EXIT_BAD_INPUT, "the kernel doesn't compile:\n%s", shoal_last_error());
     if (status == SHOAL_ERROR_COMPILE || status == SHOAL_ERROR_UNSUPPORTED)
         return fail(EXIT_BAD_INPUT, "%s", shoal_last_error());
     return exit_code_of(status);
@@ -133,11 +137,9 @@ static int make_argument(kernel_job *job, size_t index)
     job->arguments[index] = value->scalar;
     if (code != EXIT_DONE || !is_pointer(value->parameter))
         return code;
-    shoal_buffer *buffer = NULL;
-    if (shoal_buffer_create(job->device, array_bytes(&value->array), SHOAL_MEMORY_DEVICE,
-                            value->array.data, &buffer) != SHOAL_OK)
+    if (create_with_margins(job->device, job->queue, value, index, &job->arguments[index]) !=
+        SHOAL_OK)
         return fail(EXIT_SYSTEM, "%s: %s", value->parameter->name, shoal_last_error());
-    job->arguments[index] = shoal_buffer_argument(buffer);
     return EXIT_DONE;
 }
 
@@ -209,11 +211,13 @@ int launch_job(kernel_job *job, double *seconds)
         status = shoal_queue_wait(job->queue);
     if (status == SHOAL_OK)
         status = shoal_mark_seconds(start, end, seconds);
-    const int code = kernel_exit_code(status);
-    if (is_queued && status == SHOAL_ERROR_DEVICE)
-        (void)fputs(
-            "To look for a fault in the kernel, give the same arguments to 'shoal check'.\n",
-            stderr);
+    int code = kernel_exit_code(status);
+    for (size_t i = 0; i < job->kernel->parameter_count && code == EXIT_DONE; i++) {
+        if (is_pointer(job->values[i].parameter))
+            code = check_margins(job->queue, &job->values[i], i, job->arguments[i]);
+    }
+    if (is_queued && code == EXIT_SYSTEM)
+        point_to_check();
     shoal_mark_release(start);
     shoal_mark_release(end);
     return code;
@@ -246,7 +250,8 @@ int read_job_buffer(kernel_job *job, size_t index, io_array *array)
     if (code != EXIT_DONE)
         return code;
     array->layout = *layout;
-    code = exit_code_of(shoal_buffer_read(job->queue, job->arguments[index].as.buffer, 0,
+    const shoal_argument argument = job->arguments[index];
+    code = exit_code_of(shoal_buffer_read(job->queue, argument.as.buffer, argument.offset,
                                           array->data, array_bytes(array)));
     if (code == EXIT_DONE)
         code = exit_code_of(shoal_queue_wait(job->queue));

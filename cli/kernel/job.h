@@ -23,7 +23,8 @@ void close_job(kernel_job *job);
 /* Finds the parameter that `word`, which is ARG or ARG=..., names. */
 int find_parameter(const kernel_job *job, const char *word, size_t *index);
 
-/* Launches and waits. `seconds` is by the device's clock. */
+/* Launches, waits, and looks for writes just outside the buffers. `seconds` is by the device's
+ * clock. */
 int launch_job(kernel_job *job, double *seconds);
 
 /* A copy of what a pointer parameter's buffer holds now; for a ring, its values from the oldest on.

@@ -38,6 +38,11 @@ void explain_bad_access(const char *format, ...)
     va_end(arguments);
 }
 
+void point_to_check(void)
+{
+    (void)fputs("To find the line, give the same arguments to 'shoal check'.\n", stderr);
+}
+
 /* NULL for a signal that came from outside. */
 static const char *likely_cause(int signal_number)
 {
@@ -71,7 +76,7 @@ static int report_death(int signal_number)
     (void)fprintf(stderr, "The likely cause is %s.\n", cause);
     if (signal_number == SIGSEGV || signal_number == SIGBUS || signal_number == SIGABRT)
         (void)fprintf(stderr, "%.*s\n", NOTE_BYTES, notes->bad_access);
-    (void)fputs("To find the line, give the same arguments to 'shoal check'.\n", stderr);
+    point_to_check();
     return EXIT_SYSTEM;
 }
 

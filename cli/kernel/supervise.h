@@ -11,7 +11,11 @@ int supervise(int (*work)(void *context), void *context);
 /* Names the kernel code that runs from now on, for the message after a crash. */
 __attribute__((format(printf, 1, 2))) void blame_crashes_on(const char *format, ...);
 
-/* A line to add to that message, if the crash was a bad access. */
+/* A line to add to that message if the crash was a bad access. Once it is set, the kernel counts as
+ * the user's, and every crash gets a likely cause. */
 __attribute__((format(printf, 1, 2))) void explain_bad_access(const char *format, ...);
+
+/* The last line of a message about a faulty kernel. */
+void point_to_check(void);
 
 #endif

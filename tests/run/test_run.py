@@ -23,7 +23,7 @@ __global__ void sizes(uint *out)
 }
 
 __global__ void greet(int n) { printf("hello %d\\n", n); }
-__global__ void poke(int *x, size_t at) { x[at] = 1; }
+__global__ void poke(int *x, long at) { x[at] = 1; }
 __global__ void divide(int *x) { x[0] /= x[1]; }
 __global__ void spin(volatile int *x) { while (x[0] == 0) {} }
 """
@@ -63,7 +63,7 @@ def test_what_a_kernel_prints_stays_out_of_the_json(device):
 
 
 def test_kernels_are_listed():
-    listing = "\n  sizes(uint *out)\n  greet(int n)\n  poke(int *x, size_t at)\n"
+    listing = "\n  sizes(uint *out)\n  greet(int n)\n  poke(int *x, long at)\n"
     assert_fails(run(SOURCE, ""), 2, "k.cu has 5 kernels; choose one with --kernel", listing)
     assert_fails(run(SOURCE, "--kernel pok"), 2, "no kernel 'pok'", listing)
     assert_fails(run("// nothing", ""), 2, "no kernel")
@@ -129,6 +129,17 @@ def test_a_bad_access_gives_exit_3_and_loses_nothing(device):
     result = run(SOURCE, f"{words} --save x=kept.npy", env=CRASH_ENV)
     assert_fails(result, 3, "'poke' of k.cu crashed", "index outside", "x[10]", "shoal check")
     assert Path("kept.npy").read_text() == "kept"
+
+
+@pytest.mark.parametrize("index", [-1, 10, 5000])
+def test_a_write_just_outside_a_buffer_is_found(device, index):
+    result = run(
+        SOURCE, f"--device {device} --kernel poke --block 1 x=zeros:10 at={index} --print x"
+    )
+    if is_simulator(device):
+        assert b"Invalid write" in result.stderr
+    else:
+        assert_fails(result, 3, f"wrote to x[{index}], but x has 10 elements", "shoal check")
 
 
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="only x86 traps a division by zero")
