@@ -105,6 +105,7 @@ template <size_t count> struct shoal_argument_list {
 template <typename... types>
 static inline shoal_argument_list<sizeof...(types)> shoal_list_arguments(types... values)
 {
+    static_assert(sizeof...(types) <= 16, "SHOAL_ARGUMENTS takes at most 16 values");
     return {{shoal_argument_of(values)...}};
 }
 }

@@ -8,6 +8,8 @@
 /* The widest alignment that a back end may ask for, to keep contended fields apart. */
 enum { HANDLE_ALIGNMENT = 2 * CACHE_LINE };
 
+_Static_assert(offsetof(shoal_device, info) == 0, "the sorts read a device as its description");
+
 typedef struct shoal_failure {
     shoal_status status;
     const char *message;

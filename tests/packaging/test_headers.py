@@ -54,7 +54,7 @@ def test_launch_arguments_take_buffers_and_numbers_only(errors_in, standard):
             shoal_status launch(shoal_queue *queue, shoal_program *program, {declaration}) {{
                 shoal_launch_size size = SHOAL_LAUNCH_SIZE_INIT;
                 return shoal_launch(queue, program, "k", &size, SHOAL_ARGUMENTS(x, 1, 2.5f, x));
-            }}"""
+            }}\n"""
         return errors_in(text, standard) == ""
 
     good = ["shoal_buffer *const x", "size_t x", "int8_t x", "bool x", "shoal_argument x"]
@@ -66,6 +66,5 @@ def test_launch_arguments_take_buffers_and_numbers_only(errors_in, standard):
 def test_initialisers_set_every_field(errors_in, standard):
     text = """#include <shoal/shoal.h>
         shoal_build_options options = SHOAL_BUILD_OPTIONS_INIT;
-        shoal_launch_size size = SHOAL_LAUNCH_SIZE_INIT;
-        """
+        shoal_launch_size size = SHOAL_LAUNCH_SIZE_INIT;\n"""
     assert errors_in(text, standard) == ""

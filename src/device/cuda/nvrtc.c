@@ -1,6 +1,7 @@
 #include "device/cuda/nvrtc.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,6 @@
 #include "base/status.h"
 #include "device/cuda/driver.h"
 #include "device/library.h"
-#include "store/folder.h"
 
 enum { OLDEST_MAJOR = 11, VERSIONS_A_MAJOR = 1000, NAME_BYTES = 32, REASON_BYTES = 512 };
 
@@ -20,6 +20,15 @@ static char reason[REASON_BYTES]; /* why it can't be used, or "" */
 #define SYMBOL(result, name, ...) {#name, offsetof(shoal_nvrtc_library, name)},
 static const shoal_symbol symbols[] = {SHOAL_NVRTC_FUNCTIONS(SYMBOL)};
 
+static void *open_in_toolkit(const char *toolkit, const char *folder, const char *name)
+{
+    char path[PATH_MAX];
+    if (!toolkit || *toolkit != '/' ||
+        snprintf(path, sizeof path, "%s/%s/%s", toolkit, folder, name) >= PATH_MAX)
+        return NULL;
+    return shoal_open_library((const char *[]){path, NULL});
+}
+
 /* On the loader's own path, or else in a toolkit, which installers often leave off that path. */
 static void *open_named(const char *name)
 {
@@ -27,11 +36,9 @@ static void *open_named(const char *name)
     const char *toolkits[] = {secure_getenv("CUDA_HOME"), secure_getenv("CUDA_PATH"),
                               "/usr/local/cuda"};
     for (size_t i = 0; i < sizeof toolkits / sizeof *toolkits && !library; i++) {
-        char folder[PATH_MAX];
-        char path[PATH_MAX];
-        if (toolkits[i] && *toolkits[i] == '/' && shoal_join_path(folder, toolkits[i], "lib64") &&
-            shoal_join_path(path, folder, name))
-            library = shoal_open_library((const char *[]){path, NULL});
+        library = open_in_toolkit(toolkits[i], "lib64", name);
+        if (!library)
+            library = open_in_toolkit(toolkits[i], "lib", name);
     }
     return library;
 }
