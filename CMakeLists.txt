@@ -37,6 +37,7 @@ set(SHOAL_SANITIZE "" CACHE STRING "A list for -fsanitize=, such as address,unde
 if(SHOAL_SANITIZE)
   add_compile_options(-fsanitize=${SHOAL_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
+  add_compile_definitions(KEEP_LOOPS_ROLLED)
   add_link_options(-fsanitize=${SHOAL_SANITIZE})
 endif()
 

@@ -10,8 +10,11 @@
 /* Makes the compiler work out `value` here, between the memory accesses before and after. */
 #define SETTLE(value) __asm__ volatile("" : "+r"(value)::"memory")
 
-/* Before a loop with a constant count, so that the arrays it indexes can live in registers. */
-#ifdef __clang__
+/* Before a loop with a constant count, so that the arrays it indexes can live in registers. With a
+ * sanitizer's checks in every copy, compiling would take minutes. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(KEEP_LOOPS_ROLLED)
+#define UNROLLED
+#elif defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 64")

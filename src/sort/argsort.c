@@ -3,9 +3,10 @@
  * and sorted again. */
 #include "pool/pool.h"
 #include "portable/split.h"
+#include "sort/constants.h"
 #include "sort/count_positions.h"
 #include "sort/draw.h"
-#include "sort/keys.h"
+#include "sort/places.h"
 #include "sort/sort.h"
 
 enum {
@@ -49,10 +50,10 @@ static inline rank_range widened(rank_range a, rank_range b)
     return (rank_range){b.low < a.low ? b.low : a.low, b.high > a.high ? b.high : a.high};
 }
 
-ALWAYS_INLINE void visit_ranks(const piece *task, size_t part, bool pack, bool is_top, size_t size)
+ALWAYS_INLINE void visit_ranks(const piece *task, size_t part, bool pack, bool is_top, size_t size,
+                               shoal_order order)
 {
     const piece own = *task;
-    const shoal_order order = own.job->order;
     shoal_range range = shoal_split(own.n, own.threads, part, CACHE_LINE);
     rank_range ranks = {UINT64_MAX, 0};
     uint64_t varying_bits = 0;
@@ -73,15 +74,11 @@ ALWAYS_INLINE void visit_ranks(const piece *task, size_t part, bool pack, bool i
 
 ALWAYS_INLINE void visit_part(const piece *task, size_t part, bool pack)
 {
-    size_t size = task->job->key_bytes;
-    if (!task->is_top)
-        visit_ranks(task, part, pack, false, size);
-    else if (size == sizeof(uint64_t))
-        visit_ranks(task, part, pack, true, sizeof(uint64_t));
-    else if (size == sizeof(uint32_t))
-        visit_ranks(task, part, pack, true, sizeof(uint32_t));
-    else
-        visit_ranks(task, part, pack, true, size);
+    const shoal_sort_job *job = task->job;
+    if (task->is_top)
+        WITH_KEY_KIND(job->key_bytes, job->order, visit_ranks, task, part, pack, true);
+    else /* runs arise in 64-bit keys, and in narrower ones only beyond 2^32 */
+        visit_ranks(task, part, pack, false, job->key_bytes, job->order);
 }
 
 static void measure_part(void *context, size_t part, unsigned worker)
@@ -278,6 +275,10 @@ void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indice
 {
     if (k == 0)
         return;
+    if (n <= BEST_PLACED_KEYS) {
+        shoal_argsort_by_places(keys, n, job->key_bytes, &job->order, k, indices, index_bytes);
+        return;
+    }
     piece all = {.keys = keys, .job = job, .n = n, .is_top = true};
     all.position_bits = bit_width(n - 1);
     all.threads = shoal_job_threads(job, n);

@@ -4,7 +4,7 @@
 
 #include "pool/pool.h"
 #include "portable/split.h"
-#include "sort/keys.h"
+#include "sort/constants.h"
 
 enum { BATCH = 8, KEYS_PER_COUNTER = 16 /* so that summing the counters is no serial pass */ };
 
@@ -38,9 +38,8 @@ ALWAYS_INLINE void visit_batch(const census *task, shoal_order order, size_t *co
         store_key(task->indices, places[i], task->index_bytes, first + i);
 }
 
-ALWAYS_INLINE void visit_keys(census task, size_t part, size_t size)
+ALWAYS_INLINE void visit_keys(census task, size_t part, size_t size, shoal_order order)
 {
-    const shoal_order order = task.job->order;
     const shoal_range range = shoal_split(task.n, task.threads, part, BATCH);
     size_t *counters = task.counters + part * task.ranks;
     if (!task.indices)
@@ -56,12 +55,7 @@ static void visit_part(void *context, size_t part, unsigned worker)
 {
     (void)worker;
     const census *task = context;
-    switch (task->job->key_bytes) {
-    case 1: visit_keys(*task, part, 1); break;
-    case 2: visit_keys(*task, part, 2); break;
-    case 4: visit_keys(*task, part, 4); break;
-    default: visit_keys(*task, part, 8);
-    }
+    WITH_KEY_KIND(task->job->key_bytes, task->job->order, visit_keys, *task, part);
 }
 
 void shoal_count_positions(const void *keys, size_t n, rank_range ranks, void *indices,

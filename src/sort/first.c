@@ -5,6 +5,7 @@
 
 #include "pool/pool.h"
 #include "portable/split.h"
+#include "sort/constants.h"
 #include "sort/draw.h"
 #include "sort/engine.h"
 #include "sort/narrow.h"
@@ -48,11 +49,6 @@ static size_t sample_count(size_t n)
     return clamp_size((size_t)1 << bit_width(n) / 2, FEWEST_SAMPLES, MOST_SAMPLES);
 }
 
-static shoal_sort_job on_one_thread(const shoal_sort_job *job)
-{
-    return (shoal_sort_job){job->order, job->key_bytes, 1, job->limits};
-}
-
 static void copy_keys(const contest *task, const size_t *positions, size_t count, void *copies)
 {
     const size_t size = task->job->key_bytes;
@@ -84,15 +80,15 @@ static void keep_best(const contest *task, shoal_sieve *sieve, void *copies, sho
 }
 
 /* As an engine's sift, a key at a time. */
-ALWAYS_INLINE size_t sift_keys(const void *keys, size_t first, size_t end, size_t size,
-                               shoal_order order, shoal_sieve *sieve)
+ALWAYS_INLINE size_t sift_keys(const void *keys, size_t first, size_t end, shoal_sieve *sieve,
+                               size_t size, shoal_order order)
 {
     const uint64_t bar = shoal_rank(order, sieve->bar);
     shoal_sieve own = *sieve;
     for (; first < end && own.count < own.enough; first++) {
         uint64_t rank = load_rank(keys, first, size, order);
         own.positions[own.count] = first;
-        own.count += own.equals_pass ? rank <= bar : rank < bar;
+        own.count += goes_before(rank, bar, own.equals_pass);
     }
     sieve->count = own.count;
     return first;
@@ -101,13 +97,9 @@ ALWAYS_INLINE size_t sift_keys(const void *keys, size_t first, size_t end, size_
 static size_t sift(const contest *task, size_t first, size_t end, shoal_sieve *sieve)
 {
     const shoal_sort_job *job = task->job;
-    switch (job->key_bytes) {
-    case 1: return sift_keys(task->keys, first, end, 1, job->order, sieve);
-    case 2: return sift_keys(task->keys, first, end, 2, job->order, sieve);
-    default:
+    if (!is_narrow(job))
         first = shoal_engine_for(job->key_bytes)->sift(task->keys, first, end, &job->order, sieve);
-        return sift_keys(task->keys, first, end, job->key_bytes, job->order, sieve);
-    }
+    return WITH_KEY_KIND(job->key_bytes, job->order, sift_keys, task->keys, first, end, sieve);
 }
 
 static void sift_part(void *context, size_t part, unsigned worker)

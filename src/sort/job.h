@@ -13,7 +13,7 @@ typedef struct shoal_sort_limits {
     size_t leaf_keys;         /* more than this many are first distributed into buckets */
     size_t bucket_keys;       /* the size of bucket to aim for */
     size_t thread_keys;       /* the least work that pays for a thread */
-    size_t widen_keys;        /* up to this many 16-bit keys are sorted as 32-bit words */
+    size_t radix_keys;        /* up to this many 16-bit keys are sorted a byte at a time */
     size_t count_chunk_keys;  /* 8-bit keys counted before 32-bit counters are emptied */
     size_t tie_bytes;         /* a thread's allowance for copies of 16-bit zeros and NaNs */
     unsigned distributions;   /* nested distributions before quicksort takes over */
@@ -39,6 +39,11 @@ typedef struct shoal_shape {
 /* Each operation has one of these. The job names its threads, and its flags don't matter. With
  * that much scratch the operation can't fail on up to shape.n keys, on those threads or fewer. */
 typedef size_t shoal_need(shoal_shape shape, const shoal_sort_job *job);
+
+static inline shoal_sort_job on_one_thread(const shoal_sort_job *job)
+{
+    return (shoal_sort_job){job->order, job->key_bytes, 1, job->limits};
+}
 
 /* A bare pass over keys is this much quicker than a sort, so a thread needs as many more. */
 enum { SCAN_SPEEDUP = 8 };

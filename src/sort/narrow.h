@@ -24,6 +24,9 @@ void shoal_count_sort_8(uint8_t *keys, size_t n, const shoal_sort_job *job);
 void shoal_count_select_8(const uint8_t *keys, size_t n, const shoal_selection *wanted,
                           const shoal_sort_job *job);
 
+/* `spare` has room for the keys, which are fewer than 2^32. */
+void shoal_radix_sort_16(void *keys, size_t n, uint16_t *spare, shoal_order order);
+
 /* False, with nothing changed, if the scratch is too small for the counters, or for copies of zeros
  * and NaNs whose order matters. */
 shoal_need shoal_count_16_need;

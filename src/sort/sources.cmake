@@ -15,6 +15,8 @@ target_sources(shoal_objects PRIVATE
   sort/in_place.c
   sort/job.c
   sort/narrow.c
+  sort/places.c
+  sort/radix_16.c
   sort/select.c
   sort/sort.c
   sort/sorted_until.c

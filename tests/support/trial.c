@@ -13,7 +13,7 @@
 const shoal_sort_limits low_limits = {.leaf_keys = 512,
                                       .bucket_keys = 64,
                                       .thread_keys = 64,
-                                      .widen_keys = 400,
+                                      .radix_keys = 400,
                                       .count_chunk_keys = 1000,
                                       .tie_bytes = 200,
                                       .distributions = 6,

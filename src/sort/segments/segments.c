@@ -5,11 +5,9 @@
 #include <string.h>
 
 #include "pool/pool.h"
-#include "sort/constants.h"
 #include "sort/sort.h"
 
 enum {
-    MOST_COUNTED = 12,           /* keys; for longer segments a sort is quicker than counting */
     SEGMENT_COST = 8,            /* of starting on a segment, in keys */
     BATCHES_PER_THREAD = 32,     /* at least, so that threads finish together */
     LONE_SEGMENTS_PER_THREAD = 4 /* a longer one could keep the other threads waiting */
@@ -30,73 +28,14 @@ static inline size_t segment_start(const shoal_segments *work, size_t segment)
                          : segment * work->longest;
 }
 
-/* A key's place is the number of keys that go before it. For so few, comparing every pair takes
- * less time than starting a sort, and has no branch to mispredict. */
-ALWAYS_INLINE void count_places(const void *keys, size_t n, size_t *places, size_t size,
-                                shoal_order order)
-{
-    uint64_t ranks[MOST_COUNTED];
-    UNROLLED
-    for (size_t i = 0; i < MOST_COUNTED; i++) {
-        if (i >= n)
-            continue;
-        ranks[i] = load_rank(keys, i, size, order);
-        places[i] = i;
-        UNROLLED
-        for (size_t earlier = 0; earlier < MOST_COUNTED; earlier++) {
-            if (earlier >= i)
-                continue;
-            bool overtakes = ranks[i] < ranks[earlier];
-            places[earlier] += overtakes;
-            places[i] -= overtakes;
-        }
-    }
-}
-
-NEVER_INLINE void find_places(const void *keys, size_t n, size_t *places, const shoal_sort_job *job)
-{
-    WITH_KEY_KIND(job->key_bytes, job->order, count_places, keys, n, places);
-}
-
-ALWAYS_INLINE void move_to_places(void *keys, size_t n, const size_t *places, size_t size)
-{
-    uint64_t given[MOST_COUNTED];
-    for (size_t i = 0; i < n; i++) {
-        given[i] = load_key(keys, i, size);
-        SETTLE(given[i]); /* or this becomes a call of memcpy */
-    }
-    for (size_t i = 0; i < n; i++)
-        store_key(keys, places[i], size, given[i]);
-}
-
-static void sort_segment(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
-{
-    if (n > MOST_COUNTED) {
-        shoal_cpu_sort(keys, n, job, scratch);
-        return;
-    }
-    size_t places[MOST_COUNTED];
-    find_places(keys, n, places, job);
-    move_to_places(keys, n, places, job->key_bytes);
-}
-
 /* `k` is at most `n`. */
 static void argsort_segment(const void *keys, size_t n, size_t k, void *indices, size_t index_bytes,
                             const shoal_sort_job *job, shoal_arena scratch)
 {
-    if (n <= MOST_COUNTED) {
-        size_t places[MOST_COUNTED];
-        uint8_t order[MOST_COUNTED] = {0};
-        find_places(keys, n, places, job);
-        for (size_t i = 0; i < n; i++)
-            order[places[i]] = (uint8_t)i;
-        for (size_t i = 0; i < k; i++)
-            store_key(indices, i, index_bytes, order[i]);
-    } else if (k < n) {
+    if (k < n)
         shoal_cpu_argsort_first(keys, n, k, indices, index_bytes, job, scratch);
-    } else {
+    else
         shoal_cpu_argsort(keys, n, indices, index_bytes, job, scratch);
-    }
 }
 
 ALWAYS_INLINE void do_segment(const shoal_segments *work, size_t segment, size_t start, size_t n,
@@ -106,7 +45,7 @@ ALWAYS_INLINE void do_segment(const shoal_segments *work, size_t segment, size_t
     const size_t index_bytes = work->index_bytes;
     char *output = work->output;
     if (work->operation == SORT_EACH) {
-        sort_segment(output + start * job->key_bytes, n, job, scratch);
+        shoal_cpu_sort(output + start * job->key_bytes, n, job, scratch);
     } else if (work->operation == ARGSORT_EACH) {
         argsort_segment(keys, n, n, output + start * index_bytes, index_bytes, job, scratch);
     } else {
@@ -165,13 +104,6 @@ static size_t longest_for_one_thread(size_t total_keys, const shoal_sort_job *jo
     size_t break_even = (size_t)1 << (bit_width(total_keys / 2) + bit_width(thread_keys)) / 2;
     return max_size(total_keys / job->threads / LONE_SEGMENTS_PER_THREAD,
                     min_size(job->threads * thread_keys, break_even));
-}
-
-static shoal_sort_job on_one_thread(const shoal_sort_job *job)
-{
-    shoal_sort_job alone = *job;
-    alone.threads = 1;
-    return alone;
 }
 
 /* For one segment of up to `n` keys. */

@@ -18,7 +18,9 @@ NEVER_INLINE void sort_on_stack(stored_word *keys, size_t n, const shoal_order *
 
 static void sort_few(void *keys, size_t n, const shoal_order *order)
 {
-    if (n > LANES && n <= NETWORK_KEYS)
+    if (n < LANES)
+        shoal_sort_by_places(keys, n, sizeof(word), order);
+    else if (n <= NETWORK_KEYS)
         sort_one_matrix(keys, n, order);
     else
         sort_on_stack(keys, n, order);

@@ -36,17 +36,17 @@ NEVER_INLINE void sort_matrix_with_ties(stored_word *keys, size_t n, const shoal
     }
 }
 
-/* For more than LANES keys, up to NETWORK_KEYS. */
+/* For LANES to NETWORK_KEYS keys. */
 ALWAYS_INLINE void sort_one_matrix(stored_word *keys, size_t n, const shoal_order *order)
 {
     if (!order->infinity) {
         const codec map = {.flip = (word)order->flip};
-        if (scan_rising_codes(keys, 1, n, map, false) < n)
+        if (n == LANES || scan_rising_codes(keys, 1, n, map, false) < n)
             sort_integer_matrix(keys, n, map.flip);
         return;
     }
     const codec map = make_codec(order);
-    if (scan_rising_codes(keys, 1, n, map, true) == n)
+    if (n > LANES && scan_rising_codes(keys, 1, n, map, true) == n)
         return;
     if (has_unusual_keys(keys, n, map))
         sort_matrix_with_ties(keys, n, order);

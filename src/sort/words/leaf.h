@@ -4,8 +4,11 @@
 #define SHOAL_SORT_WORDS_LEAF_H
 
 #include "sort/keys.h"
+#include "sort/places.h"
 #include "sort/words/quicksort.h"
 #include "sort/words/reverse.h"
+
+_Static_assert(LANES - 1 <= MOST_PLACED_KEYS, "no method for less than a vector");
 
 /* Zeros and NaNs in their input order; each list has room for a vector more than it may hold. */
 typedef struct ties {
@@ -75,27 +78,6 @@ static void sort_surveyed(stored_word *codes, size_t n, bounds range, const shoa
               &scratch);
 }
 
-/* Each key's place is the number of keys that precede it. For less than a vector of keys, that is
- * quicker than any method with branches. */
-static void sort_by_counting_places(stored_word *keys, size_t n, shoal_order order)
-{
-    word copies[LANES], ranks[LANES];
-    size_t places[LANES];
-    for (size_t i = 0; i < n; i++) {
-        copies[i] = keys[i];
-        ranks[i] = (word)shoal_rank(order, copies[i]);
-        size_t place = i;
-        for (size_t earlier = 0; earlier < i; earlier++) {
-            bool overtakes = ranks[i] < ranks[earlier];
-            place -= overtakes;
-            places[earlier] += overtakes;
-        }
-        places[i] = place;
-    }
-    for (size_t i = 0; i < n; i++)
-        keys[places[i]] = copies[i];
-}
-
 /* Keys of one sign, none a NaN, are in order when their bits rise, or else when they fall. So they
  * need no encoding, and nearly every bucket is such. */
 static bool try_sort_as_bits(stored_word *keys, size_t n, const shoal_sort_job *job, codec map,
@@ -122,7 +104,7 @@ static void sort_leaf(stored_word *keys, size_t n, const shoal_sort_job *job, bo
                       shoal_arena scratch)
 {
     if (n < LANES) {
-        sort_by_counting_places(keys, n, job->order);
+        shoal_sort_by_places(keys, n, sizeof(word), &job->order);
         return;
     }
     codec map = make_codec(&job->order);

@@ -5,7 +5,7 @@
 
 #include "sort/words/network.h"
 
-enum { MERGE_ROWS = 4, MERGE_STEP = MERGE_ROWS * LANES };
+enum { MERGE_ROWS = 4, MERGE_STEP = MERGE_ROWS * LANES, STRETCH = 128 };
 
 typedef struct merge_buffer {
     word *keys;
@@ -52,8 +52,18 @@ ALWAYS_INLINE stored_word *merge_steps(key_run *padded, key_run *other, stored_w
                                        network_form form)
 {
     key_run a = *padded, b = *other;
-    for (; a.next < a.end && keys_left(b) >= MERGE_STEP; out += MERGE_STEP)
-        merge_step(&a, &b, out, form);
+    while (a.next < a.end && keys_left(b) >= MERGE_STEP) {
+        if (UNLIKELY(keys_left(b) >= STRETCH &&
+                     encode(form.map, b.next[STRETCH - 1]) <= encode(form.map, *a.next))) {
+            for (size_t i = 0; i < STRETCH; i += LANES)
+                vec_store(out + i, vec_load(b.next + i));
+            b.next += STRETCH;
+            out += STRETCH;
+        } else {
+            merge_step(&a, &b, out, form);
+            out += MERGE_STEP;
+        }
+    }
     *padded = a;
     *other = b;
     return out;
@@ -65,7 +75,7 @@ NEVER_INLINE stored_word *merge_while_long(key_run *padded, key_run *other, stor
 {
     return map.infinity
                ? merge_steps(padded, other, out, (network_form){.map = map, .is_float = true})
-               : merge_steps(padded, other, out, (network_form){.map = map});
+               : merge_steps(padded, other, out, (network_form){.map = {.flip = map.flip}});
 }
 
 static key_run pad_run(word *keys, size_t n, codec map)
