@@ -44,7 +44,7 @@ test-sanitizers: test-tools
 	cmake -S . -B $(BUILD)/asan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=address,undefined
 	scripts/build-and-test.sh $(BUILD)/asan $(ARGS)
 	cmake -S . -B $(BUILD)/tsan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=thread
-	scripts/build-and-test.sh $(BUILD)/tsan --label-regex 'library|pool|cpu_device' $(ARGS)
+	scripts/build-and-test.sh $(BUILD)/tsan --label-regex 'library|pool|cpu_device|runtime' $(ARGS)
 
 test-neon: build-tools
 	@$(NEED) $(CROSS_PACKAGES) qemu-user xz-utils
