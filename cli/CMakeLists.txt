@@ -22,6 +22,7 @@ add_executable(shoal_cli
   sort_lanes.c
   sort_request.c
   sort_table.c
+  sort_text_options.c
 )
 target_link_libraries(shoal_cli PRIVATE shoal_conformance shoal_io shoal_workload shoal_static)
 set_target_properties(shoal_cli PROPERTIES

@@ -13,7 +13,7 @@ static const struct subcommand {
     int (*run)(int argc, char **argv);
     const char *summary;
 } subcommands[] = {
-    {"sort", sort_command, "sort the numbers in a text, .npy or raw binary file"},
+    {"sort", sort_command, "sort a table, a list of numbers, or a .npy or raw binary file"},
     {"bench", bench_command, "time shoal beside qsort, and verify the results"},
     {"devices", devices_command, "list the devices that can run kernels"},
     {"run", run_command, "compile a kernel and launch it"},

@@ -15,6 +15,8 @@ static int run_on_format(const sort_request *asked, io_input *input, io_output *
                           input->name);
     if (!asked->is_raw && !io_is_npy(input))
         return sort_table(asked, input, output);
+    if (asked->has_text_option)
+        return fail_usage("%s: is binary, but an option for text was given", input->name);
     if (output != NULL && asked->output_path == NULL && isatty(STDOUT_FILENO))
         return fail_usage("the output is binary and would garble the terminal; give -o FILE");
     return sort_array(asked, input, output);
@@ -26,6 +28,8 @@ static int run_on_input(const sort_request *asked, io_output *output)
     io_input input;
     if (!io_input_open(&input, asked->input_path, &error))
         return fail_io(&error);
+    const uint32_t threads = asked->table.sort.threads;
+    input.threads = threads > 0 ? threads : shoal_default_threads();
     const int code = run_on_format(asked, &input, output);
     io_input_close(&input);
     return code;

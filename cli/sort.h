@@ -2,9 +2,8 @@
 #ifndef SHOAL_CLI_SORT_H
 #define SHOAL_CLI_SORT_H
 
-#include "io/input.h"
-#include "io/names.h"
-#include "io/output.h"
+#include "arguments.h"
+#include "io/layout.h"
 
 typedef struct sort_request {
     const char *input_path;
@@ -17,10 +16,35 @@ typedef struct sort_request {
     int axis;
     bool is_raw;
     shoal_type raw_type;
-    io_key keys[IO_MOST_KEYS];
-    size_t key_count;
-    shoal_options options;
+    bool has_text_option;
+    io_table_options table; /* its keys and the library's options serve for arrays too */
 } sort_request;
+
+enum {
+    OPTION_ARGSORT = FIRST_LONG_OPTION,
+    OPTION_AXIS,
+    OPTION_BY,
+    OPTION_FIRST,
+    OPTION_NAN_FIRST,
+    OPTION_THREADS,
+    OPTION_TYPE,
+    /* For text only, as is -t. */
+    OPTION_DATES,
+    OPTION_DECIMAL,
+    OPTION_ENCODING,
+    OPTION_FOOTER,
+    OPTION_HEADER,
+    OPTION_LINE_END,
+    OPTION_MISSING,
+    OPTION_NO_HEADER,
+    OPTION_QUOTE,
+    OPTION_RAGGED,
+    OPTION_TOP
+};
+
+bool parse_size(const char *option, const char *text, size_t *size);
+
+bool apply_text_option(int option, const char *text, io_table_options *table);
 
 int parse_sort_request(int argc, char **argv, sort_request *asked);
 

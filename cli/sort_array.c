@@ -46,10 +46,17 @@ static bool choose_axis(array_job *job, const char *file)
 static bool choose_keys(array_job *job, const char *file)
 {
     const sort_request *asked = job->asked;
-    if (asked->key_count > 0 && !job->dtype.is_structured) {
+    if (asked->table.key_count > 0 && !job->dtype.is_structured) {
         io_bad_input(&job->error, file,
                      "--by needs a table or a structured array, and this array has no fields");
         return false;
+    }
+    for (size_t i = 0; i < asked->table.key_count; i++) {
+        if (asked->table.keys[i].kind != IO_KIND_UNSAID) {
+            io_bad_input(&job->error, file,
+                         "a field has its own type, so --by takes no :text, :number or :date");
+            return false;
+        }
     }
     return is_numeric(job) || choose_fields(asked, &job->dtype, file, &job->fields, &job->error);
 }
@@ -96,7 +103,7 @@ static bool argsort_numbers(array_job *job, size_t kept, int64_t *positions)
 {
     const lanes *all = &job->all;
     const shoal_type type = job->layout.type;
-    const shoal_options *options = &job->asked->options;
+    const shoal_options *options = &job->asked->table.sort;
     if (all->count == 0)
         return true;
     if (kept == all->length)
@@ -115,9 +122,9 @@ static int64_t *argsort(array_job *job, size_t kept)
         io_resize(NULL, all->count * found, sizeof *positions, all->file, &job->error);
     if (positions == NULL)
         return NULL;
-    if (is_numeric(job)
-            ? !argsort_numbers(job, kept, positions)
-            : !argsort_by_fields(all, &job->fields, &job->asked->options, positions, &job->error)) {
+    if (is_numeric(job) ? !argsort_numbers(job, kept, positions)
+                        : !argsort_by_fields(all, &job->fields, &job->asked->table.sort, positions,
+                                             &job->error)) {
         free(positions);
         return NULL;
     }
@@ -129,8 +136,9 @@ static int64_t *argsort(array_job *job, size_t kept)
 static bool sort_numbers(array_job *job, size_t kept)
 {
     lanes *all = &job->all;
-    if (all->count > 0 && !succeeded(job, shoal_sort_rows(all->items, all->count, all->length,
-                                                          job->layout.type, &job->asked->options)))
+    if (all->count > 0 &&
+        !succeeded(job, shoal_sort_rows(all->items, all->count, all->length, job->layout.type,
+                                        &job->asked->table.sort)))
         return false;
     keep_start_of_rows(all->items, all->count, all->length * all->item_size, kept * all->item_size);
     all->length = kept;
@@ -217,7 +225,7 @@ static bool find_disorder_of_numbers(array_job *job, size_t *lane, size_t *posit
     for (; *lane < all->count; ++*lane) {
         const char *keys = all->items + *lane * all->length * all->item_size;
         if (!succeeded(job, shoal_sorted_until(keys, all->length, job->layout.type, position,
-                                               &job->asked->options)))
+                                               &job->asked->table.sort)))
             return false;
         if (*position < all->length)
             break;

@@ -46,23 +46,24 @@ static bool find_fields(const sort_request *asked, const io_dtype *dtype, const 
     const io_names known = {file, "field", names, dtype->field_count, !dtype->is_utf8};
     size_t found = 0;
     size_t index = 0;
-    for (; found < asked->key_count && io_find_key(&known, &asked->keys[found], &index, error);
+    for (; found < asked->table.key_count &&
+           io_find_key(&known, &asked->table.keys[found], &index, error);
          found++)
-        keys[found] = (field_key){&dtype->fields[index], asked->keys[found].is_descending};
+        keys[found] = (field_key){&dtype->fields[index], asked->table.keys[found].is_descending};
     free(names);
-    return found == asked->key_count;
+    return found == asked->table.key_count;
 }
 
 bool choose_fields(const sort_request *asked, const io_dtype *dtype, const char *file,
                    field_keys *chosen, io_error *error)
 {
-    chosen->count = asked->key_count > 0 ? asked->key_count : dtype->field_count;
+    chosen->count = asked->table.key_count > 0 ? asked->table.key_count : dtype->field_count;
     chosen->keys = io_resize(NULL, chosen->count, sizeof *chosen->keys, file, error);
     if (chosen->keys == NULL ||
-        (asked->key_count > 0 && !find_fields(asked, dtype, file, chosen->keys, error)))
+        (asked->table.key_count > 0 && !find_fields(asked, dtype, file, chosen->keys, error)))
         return false;
     for (size_t i = 0; i < chosen->count; i++) {
-        if (asked->key_count == 0)
+        if (asked->table.key_count == 0)
             chosen->keys[i] = (field_key){&dtype->fields[i], false};
         if (!check_sortable(dtype, chosen->keys[i].field, file, error))
             return false;

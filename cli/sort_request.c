@@ -30,35 +30,55 @@ static const char help[] =
     "      --threads N   use at most N threads (default: SHOAL_THREADS, or all cores)\n"
     "  -h, --help        show this help\n"
     "\n"
+    "For text, these override what is guessed:\n"
+    "      --by KEY:KIND  read a column as text, number or date; with the last two,\n"
+    "                     words count as missing\n"
+    "  -t, --separator S  comma, semicolon, tab, pipe, space (any run of blanks),\n"
+    "                     aligned (two or more), none, or one character\n"
+    "      --quote Q      double (the default), single or none\n"
+    "      --line-end E   lf, crlf or cr\n"
+    "      --encoding E   utf-8, latin-1, utf-16le or utf-16be\n"
+    "      --header N     line N has the names; it and all above it stay on top\n"
+    "      --no-header    no line has names\n"
+    "      --top N        exactly N lines stay on top\n"
+    "      --footer N     the last N lines stay at the bottom\n"
+    "      --ragged       accept rows with more cells than there are columns\n"
+    "      --decimal M    point or comma\n"
+    "      --dates ORDER  dmy, mdy or ymd\n"
+    "      --missing LIST the words for a missing cell (default: NA,N/A,#N/A,NaN,null)\n"
+    "\n"
     "Examples:\n"
+    "  shoal sort sales.csv --by city,price:desc\n"
     "  shoal sort prices.npy -o sorted.npy\n"
     "  shoal sort scores.npy --axis 0 -r --first 10 --argsort -o best.npy\n"
-    "  cut -d, -f3 readings.csv | shoal sort -r | head\n"
+    "  cut -d, -f3 readings.csv | shoal sort -r --first 10\n"
     "  shoal sort --type f32 samples.bin -o samples.bin\n"
     "  shoal sort --check sorted.npy && echo sorted\n";
-
-enum {
-    OPTION_ARGSORT = FIRST_LONG_OPTION,
-    OPTION_AXIS,
-    OPTION_BY,
-    OPTION_FIRST,
-    OPTION_NAN_FIRST,
-    OPTION_THREADS,
-    OPTION_TYPE,
-};
 
 static const struct option options[] = {
     {"argsort", no_argument, NULL, OPTION_ARGSORT},
     {"axis", required_argument, NULL, OPTION_AXIS},
     {"by", required_argument, NULL, OPTION_BY},
     {"check", no_argument, NULL, 'c'},
+    {"dates", required_argument, NULL, OPTION_DATES},
+    {"decimal", required_argument, NULL, OPTION_DECIMAL},
+    {"encoding", required_argument, NULL, OPTION_ENCODING},
     {"first", required_argument, NULL, OPTION_FIRST},
+    {"footer", required_argument, NULL, OPTION_FOOTER},
+    {"header", required_argument, NULL, OPTION_HEADER},
     {"help", no_argument, NULL, 'h'},
+    {"line-end", required_argument, NULL, OPTION_LINE_END},
+    {"missing", required_argument, NULL, OPTION_MISSING},
     {"missing-first", no_argument, NULL, OPTION_NAN_FIRST},
     {"nan-first", no_argument, NULL, OPTION_NAN_FIRST},
+    {"no-header", no_argument, NULL, OPTION_NO_HEADER},
     {"output", required_argument, NULL, 'o'},
+    {"quote", required_argument, NULL, OPTION_QUOTE},
+    {"ragged", no_argument, NULL, OPTION_RAGGED},
     {"reverse", no_argument, NULL, 'r'},
+    {"separator", required_argument, NULL, 't'},
     {"threads", required_argument, NULL, OPTION_THREADS},
+    {"top", required_argument, NULL, OPTION_TOP},
     {"type", required_argument, NULL, OPTION_TYPE},
     {NULL, 0, NULL, 0},
 };
@@ -104,7 +124,7 @@ static bool parse_keys(const char *list, sort_request *asked)
         while (take_ending(&key)) {
         }
         key.name = io_trimmed(key.name);
-        if (io_is_empty(key.name) || asked->key_count == IO_MOST_KEYS) {
+        if (io_is_empty(key.name) || asked->table.key_count == IO_MOST_KEYS) {
             fail_usage("--by needs 1 to %d names or numbers with commas between them, not '%s'",
                        IO_MOST_KEYS, list);
             return false;
@@ -113,13 +133,13 @@ static bool parse_keys(const char *list, sort_request *asked)
             io_length(key.name) >= 2 && *key.name.next == '"' && key.name.end[-1] == '"';
         if (key.is_quoted)
             key.name = (io_span){key.name.next + 1, key.name.end - 1};
-        asked->keys[asked->key_count++] = key;
+        asked->table.keys[asked->table.key_count++] = key;
         if (*text == '\0')
             return true;
     }
 }
 
-static bool parse_size(const char *option, const char *text, size_t *size)
+bool parse_size(const char *option, const char *text, size_t *size)
 {
     uint64_t count = 0;
     const bool succeeded = parse_count(option, text, 0, PTRDIFF_MAX, &count);
@@ -145,15 +165,15 @@ static bool apply_option(int option, sort_request *asked)
     case 'c': asked->wants_check = true; return true;
     case 'h': asked->wants_help = true; return true;
     case 'o': asked->output_path = optarg; return true;
-    case 'r': asked->options.flags |= SHOAL_DESCENDING; return true;
+    case 'r': asked->table.sort.flags |= SHOAL_DESCENDING; return true;
     case OPTION_ARGSORT: asked->wants_indices = true; return true;
     case OPTION_AXIS: return parse_axis(optarg, asked);
     case OPTION_BY: return parse_keys(optarg, asked);
     case OPTION_FIRST: return parse_size("--first", optarg, &asked->first);
-    case OPTION_NAN_FIRST: asked->options.flags |= SHOAL_NAN_FIRST; return true;
-    case OPTION_THREADS: return parse_threads(optarg, &asked->options.threads);
+    case OPTION_NAN_FIRST: asked->table.sort.flags |= SHOAL_NAN_FIRST; return true;
+    case OPTION_THREADS: return parse_threads(optarg, &asked->table.sort.threads);
     case OPTION_TYPE: asked->is_raw = true; return parse_type("--type", optarg, &asked->raw_type);
-    default: return false;
+    default: asked->has_text_option = true; return apply_text_option(option, optarg, &asked->table);
     }
 }
 
@@ -170,12 +190,15 @@ static const char *output_option(const sort_request *asked)
 int parse_sort_request(int argc, char **argv, sort_request *asked)
 {
     *asked = (sort_request){
-        .input_path = "-", .first = SIZE_MAX, .axis = -1, .options = SHOAL_OPTIONS_INIT};
+        .input_path = "-", .first = SIZE_MAX, .axis = -1, .table.sort = SHOAL_OPTIONS_INIT};
     int option = 0;
-    while ((option = next_option(argc, argv, ":cho:r", options)) != OPTIONS_END) {
+    while ((option = next_option(argc, argv, ":cho:rt:", options)) != OPTIONS_END) {
         if (!apply_option(option, asked))
             return EXIT_BAD_INPUT;
     }
+    const io_dialect *dialect = &asked->table.dialect;
+    if (dialect->separator == (dialect->quote != '\0' ? dialect->quote : '"'))
+        return fail_usage("the separator can't be the quote too; give --quote none");
     if (argc - optind > 1)
         return fail_usage("only one file can be sorted; to write to '%s', put -o before it",
                           argv[optind + 1]);

@@ -2,19 +2,32 @@ add_library(shoal_io STATIC
   array.c
   cell.c
   column.c
+  date.c
   dtype.c
   error.c
+  header.c
   input.c
+  judge.c
+  layout.c
   literal.c
   memory.c
   names.c
   npy.c
   number.c
+  numeral.c
+  order.c
   output.c
+  parallel.c
   partial_file.c
+  row.c
+  sample.c
+  separator.c
   table.c
+  table_write.c
+  text.c
+  verify.c
 )
 # Users write "io/npy.h". The folder itself stays off the path, where error.h and memory.h would
 # hide the C library's headers.
 target_include_directories(shoal_io INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(shoal_io PUBLIC shoal_static)
+target_link_libraries(shoal_io PUBLIC shoal_static Threads::Threads)

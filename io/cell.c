@@ -1,179 +1,134 @@
 #include "cell.h"
 
-#include <string.h>
+#include "row.h"
 
-#define EXPONENT_LIMIT INT64_C(100000000000000000)
-#define NO_BREAK_SPACE "\xC2\xA0"
-#define UNICODE_MINUS "\xE2\x88\x92"
+enum {
+    LEADING_BYTES = 7,
+    PARTING_BYTES = 4,
+    LENGTH_BITS = 4,
+    PARTING_BITS = 8 * PARTING_BYTES + LENGTH_BITS
+};
 
-/* What is left of a cell. */
-typedef struct span {
-    const char *next;
-    const char *end;
-} span;
+_Static_assert(IO_MOST_ROW_BYTES <= INT64_C(1) << (62 - PARTING_BITS), "a position must fit a key");
 
-static bool is_digit(char c)
+static bool is_listed(io_span text, const char *words)
 {
-    return c >= '0' && c <= '9';
-}
-
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t' || c == '\r';
-}
-
-/* Takes `token`, which is in lower case, in either case. tolower would depend on the locale. */
-static inline bool take(span *cell, const char *token)
-{
-    const char *next = cell->next;
-    for (; *token != '\0'; token++, next++) {
-        if (next == cell->end || (*next >= 'A' && *next <= 'Z' ? *next | ' ' : *next) != *token)
+    for (const char *next = words;; next++) {
+        const io_span word = io_trimmed((io_span){next, strchrnul(next, ',')});
+        size_t same = 0;
+        while (same < io_length(word) && same < io_length(text) &&
+               io_lower(word.next[same]) == io_lower(text.next[same]))
+            same++;
+        if (same == io_length(word) && same == io_length(text))
+            return true;
+        next = strchr(next, ',');
+        if (next == NULL)
             return false;
     }
-    cell->next = next;
-    return true;
 }
 
-static bool is_word(span cell, const char *word)
+bool io_is_missing(io_span text, const char *words)
 {
-    return take(&cell, word) && cell.next == cell.end;
-}
-
-static bool drop_last_blank(span *cell)
-{
-    const ptrdiff_t length = cell->end - cell->next;
-    if (length >= 1 && is_blank(cell->end[-1]))
-        cell->end -= 1;
-    else if (length >= 2 && memcmp(cell->end - 2, NO_BREAK_SPACE, 2) == 0)
-        cell->end -= 2;
-    else
-        return false;
-    return true;
-}
-
-static void trim(span *cell)
-{
-    while (take(cell, " ") || take(cell, "\t") || take(cell, NO_BREAK_SPACE) ||
-           drop_last_blank(cell)) {
-    }
-}
-
-static span unwrap(span cell)
-{
-    trim(&cell);
-    if (cell.end - cell.next >= 2 && cell.next[0] == '"' && cell.end[-1] == '"') {
-        cell = (span){cell.next + 1, cell.end - 1};
-        trim(&cell);
-    }
-    return cell;
-}
-
-/* Takes a sign if there is one, and tells whether it was a minus. */
-static bool take_sign(span *cell)
-{
-    return !take(cell, "+") && (take(cell, "-") || take(cell, UNICODE_MINUS));
-}
-
-static bool take_digits(span *cell)
-{
-    const char *start = cell->next;
-    while (cell->next < cell->end && is_digit(*cell->next))
-        cell->next++;
-    return cell->next > start;
-}
-
-/* An exponent at or beyond the limit is not read in full. */
-static bool take_exponent(span *cell, int64_t *exponent)
-{
-    const bool is_negative = take_sign(cell);
-    const char *digit = cell->next;
-    if (!take_digits(cell))
-        return false;
-    for (; digit < cell->next && *exponent < EXPONENT_LIMIT; digit++)
-        *exponent = 10 * *exponent + (*digit - '0');
-    if (is_negative)
-        *exponent = -*exponent;
-    return true;
-}
-
-/* `point` is where the whole part of `digits` ends, with or without a decimal point there. */
-static void keep_significant(span digits, const char *point, io_number *number)
-{
-    while (digits.next < digits.end && (*digits.next == '0' || *digits.next == '.'))
-        digits.next++;
-    while (digits.next < digits.end && (digits.end[-1] == '0' || digits.end[-1] == '.'))
-        digits.end--;
-    const bool has_point = digits.next < point && point < digits.end;
-    number->digits = digits.next;
-    number->digit_count = (size_t)(digits.end - digits.next) - has_point;
-    number->point_at = has_point ? (size_t)(point - digits.next) : SIZE_MAX;
-    number->exponent += point - digits.next + (digits.next > point);
-}
-
-static io_cell_kind parse_decimal(span cell, io_number *number)
-{
-    const char *start = cell.next;
-    const bool has_whole = take_digits(&cell);
-    const char *point = cell.next;
-    const bool has_fraction = take(&cell, ".") && take_digits(&cell);
-    const span digits = {start, cell.next};
-    if ((!has_whole && !has_fraction) ||
-        (take(&cell, "e") && !take_exponent(&cell, &number->exponent)) || cell.next != cell.end)
-        return IO_CELL_WORD;
-    if (number->exponent <= -EXPONENT_LIMIT || number->exponent >= EXPONENT_LIMIT)
-        return IO_CELL_TOO_LONG;
-    keep_significant(digits, point, number);
-    return number->digit_count > IO_MOST_DIGITS ? IO_CELL_TOO_LONG : IO_CELL_NUMBER;
-}
-
-static bool take_ornament(span *cell)
-{
-    if (cell->next < cell->end && *cell->next != '\0' &&
-        strchr(" \t,;._'\"()[]%$", *cell->next) != NULL) {
-        cell->next++;
+    text = io_trimmed(text);
+    if (io_is_empty(text))
         return true;
-    }
-    /* Two kinds of space, a curly apostrophe, and the euro, pound and yen signs. */
-    static const char *const wide[] = {NO_BREAK_SPACE, "\xE2\x80\xAF", "\xE2\x80\x99",
-                                       "\xE2\x82\xAC", "\xC2\xA3",     "\xC2\xA5"};
-    for (size_t i = 0; i < sizeof wide / sizeof wide[0]; i++) {
-        if (take(cell, wide[i]))
+    if (words != NULL)
+        return is_listed(text, words);
+    return io_length(text) <= strlen("null") &&
+           (io_is_word(text, "na") || io_is_word(text, "n/a") || io_is_word(text, "#n/a") ||
+            io_is_word(text, "null") || io_is_word(text, "nan") || io_is_word(text, "-nan") ||
+            io_is_word(text, "+nan"));
+}
+
+/* Spares most words the parsers: every value has a digit near its start, or is infinite. */
+static bool may_be_value(io_span text)
+{
+    enum { MOST_BYTES_BEFORE_DIGIT = 64 };
+    for (size_t i = 0; i < io_length(text) && i < MOST_BYTES_BEFORE_DIGIT; i++) {
+        if (io_is_digit(text.next[i]) || (text.next[i] | ' ') == 'f')
             return true;
     }
     return false;
 }
 
-/* Whether a cell that is no decimal number was probably meant as one, or as several. */
-static bool is_other_spelling(span cell)
+static bool starts_like_number(io_span text)
 {
-    if (take(&cell, "0x"))
-        return true;
-    bool has_digits = false;
-    do {
-        (void)take_sign(&cell);
-        if (take_digits(&cell)) {
-            has_digits = true;
-            int64_t exponent = 0;
-            if ((take(&cell, "e") || take(&cell, "d")) && !take_exponent(&cell, &exponent))
-                return false;
-        }
-    } while (take_ornament(&cell));
-    return has_digits && (cell.next == cell.end || is_word(cell, "-"));
+    (void)io_take_sign(&text);
+    (void)io_take(&text, "$");
+    return !io_is_empty(io_take_digits(&text));
 }
 
-io_cell_kind io_parse_cell(const char *text, size_t length, io_number *number)
+io_fits io_try_readings(io_span text, unsigned readings)
 {
-    const span cell = unwrap((span){text, text + length});
-    span magnitude = cell;
-    *number = (io_number){.is_negative = take_sign(&magnitude)};
-    const io_cell_kind kind = parse_decimal(magnitude, number);
-    if (kind != IO_CELL_WORD)
-        return kind;
-    number->is_infinite = is_word(magnitude, "inf") || is_word(magnitude, "infinity");
-    if (number->is_infinite)
-        return IO_CELL_NUMBER;
-    if (is_word(cell, "") || is_word(cell, "na") || is_word(cell, "n/a") || is_word(cell, "null") ||
-        is_word(magnitude, "nan"))
-        return IO_CELL_MISSING;
-    return is_other_spelling(magnitude) ? IO_CELL_OTHER_SPELLING : IO_CELL_WORD;
+    io_fits fits = {.readings = 0};
+    if (!may_be_value(text))
+        return fits;
+    fits.is_near = starts_like_number(text);
+    while (readings != 0) {
+        const io_reading reading = (io_reading)__builtin_ctz(readings);
+        io_value value;
+        const io_fit fit = io_read_value(text, reading, 0, &value);
+        const bool is_for_one = fit == IO_FITS_THIS || fit == IO_FITS_ANOTHER;
+        const unsigned settled = readings & (is_for_one ? 1U << reading : io_family_of(reading));
+        readings &= ~settled;
+        fits.is_near |= fit != IO_FITS_NONE;
+        fits.is_too_long |= fit == IO_FITS_TOO_LONG;
+        if (fit < IO_FITS_THIS)
+            continue;
+        if (fits.readings == 0)
+            fits.value = value;
+        else
+            fits.is_two_way = true;
+        fits.readings |= settled;
+        readings &= io_family_of(reading);
+    }
+    return fits;
+}
+
+static unsigned char take_byte(io_cell *cell)
+{
+    const char byte = *cell->text.next++;
+    if (byte == cell->quote && byte != '\0')
+        (void)io_take_byte(&cell->text, byte);
+    return (unsigned char)byte;
+}
+
+/* Up to `count` bytes, then how many they are, so that a zero byte differs from none, then whether
+ * more follow. */
+static int64_t key_of_start(io_cell cell, size_t count)
+{
+    uint64_t bytes = 0;
+    size_t taken = 0;
+    if (cell.quote == '\0') {
+        taken = io_length(cell.text) < count ? io_length(cell.text) : count;
+        memcpy(&bytes, cell.text.next, sizeof bytes);
+        bytes = __builtin_bswap64(bytes) >> 8 >> 8 * (sizeof bytes - 1 - taken);
+        cell.text.next += taken;
+    }
+    for (; taken < count && !io_is_empty(cell.text); taken++)
+        bytes = bytes << 8 | take_byte(&cell);
+    return (int64_t)(bytes << 8 * (count - taken) << LENGTH_BITS | taken << 1 |
+                     !io_is_empty(cell.text));
+}
+
+int64_t io_text_key(io_cell cell)
+{
+    return key_of_start(cell, LEADING_BYTES);
+}
+
+int64_t io_text_key_beside(io_cell cell, io_cell pivot)
+{
+    if (cell.quote == pivot.quote && io_equals(cell.text, pivot.text))
+        return 0;
+    for (int64_t shared = 0;; shared++) {
+        const io_cell parting = cell;
+        const int own = io_is_empty(cell.text) ? -1 : take_byte(&cell);
+        const int other = io_is_empty(pivot.text) ? -1 : take_byte(&pivot);
+        if (own != other) {
+            const int64_t distance = (IO_MOST_ROW_BYTES - shared) << PARTING_BITS;
+            return (own < other ? -distance : distance) + key_of_start(parting, PARTING_BYTES);
+        }
+        if (own < 0)
+            return 0;
+    }
 }

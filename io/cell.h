@@ -1,27 +1,42 @@
-/* The spellings that a cell of text may have. */
+/* What a cell holds, and its keys as text. These are keys as in number.h. */
 #ifndef SHOAL_IO_CELL_H
 #define SHOAL_IO_CELL_H
 
-#include "number.h"
+#include "value.h"
 
-/* Bounds the depth of keys. The longest double, written out in full, has 767 digits. */
-enum { IO_MOST_DIGITS = 4096 };
+typedef struct io_cell {
+    io_span text; /* without the blanks and quotes around it; 8 bytes after it are readable */
+    char quote;   /* if not 0, it stands doubled in the text */
+} io_cell;
 
-typedef enum io_cell_kind {
-    IO_CELL_NUMBER,
-    IO_CELL_MISSING,        /* empty, NA, N/A, NaN or null */
-    IO_CELL_TOO_LONG,       /* too many digits, or an exponent of 10^17 or more */
-    IO_CELL_OTHER_SPELLING, /* probably a number, such as 1,5 or 0x1F or $3 */
-    IO_CELL_WORD
-} io_cell_kind;
-
-/* Reads a cell, which may have blanks and double quotes around it. */
-io_cell_kind io_parse_cell(const char *text, size_t length, io_number *number);
-
-/* Whether a byte has no place in a line of text. */
-static inline bool io_is_control_byte(char byte)
+static inline io_cell io_unwrap(io_span raw, char quote)
 {
-    return (unsigned char)byte < ' ' && byte != '\t';
+    const io_span text = io_trimmed(raw);
+    if (io_length(text) >= 2 && *text.next == quote && text.end[-1] == quote)
+        return (io_cell){{text.next + 1, text.end - 1}, quote};
+    return (io_cell){text, '\0'};
 }
+
+/* Whether the text is empty or one of `words`, which have commas between them. NULL stands for NA,
+ * N/A, #N/A, NaN and null. Letter case doesn't count. */
+bool io_is_missing(io_span text, const char *words);
+
+/* The readings that fit a text. */
+typedef struct io_fits {
+    unsigned readings;
+    bool is_two_way; /* they may give different values */
+    bool is_too_long;
+    bool is_near;   /* it starts like a number or a date, whether or not any reading fits */
+    io_value value; /* at depth 0, by the first reading that fits */
+} io_fits;
+
+io_fits io_try_readings(io_span text, unsigned readings);
+
+/* The key at depth 0: the first bytes. */
+int64_t io_text_key(io_cell cell);
+
+/* A key at any greater depth, which orders cells by where and how they part from one of them. A
+ * long common start costs one step, however long it is. */
+int64_t io_text_key_beside(io_cell cell, io_cell pivot);
 
 #endif

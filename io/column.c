@@ -1,183 +1,151 @@
 #include "column.h"
 
-#include <stdlib.h>
-#include <string.h>
+static const io_key only_column = {.name = {"#1", &"#1"[2]}};
 
-#include "cell.h"
-#include "memory.h"
-
-_Static_assert(sizeof(size_t) == sizeof(uint64_t), "rows are sorted as 64-bit indices");
-
-enum { PREFETCH_KEYS = 32 };
-
-static const char *cause_of(io_cell_kind kind, io_row row)
+static unsigned readings_of(io_kind kind)
 {
-    if (kind == IO_CELL_TOO_LONG)
-        return "has too many digits, or too large an exponent";
-    if (kind == IO_CELL_OTHER_SPELLING)
-        return "is not a plain number: write one decimal number a line, with '.' as its point and "
-               "no separators or units";
-    bool has_separator = false;
-    for (size_t i = 0; i < row.length; i++) {
-        has_separator |= row.text[i] == ',' || row.text[i] == ';' || row.text[i] == '\t';
-        if (row.text[i] == '\r')
-            return "is not a number: the file mixes different line ends";
-        if (io_is_control_byte(row.text[i]))
-            return "is not text: raw binary needs --type, and UTF-16 must be converted to UTF-8";
+    switch (kind) {
+    case IO_KIND_TEXT: return 0;
+    case IO_KIND_NUMBER: return IO_NUMBER_READINGS;
+    case IO_KIND_DATE: return IO_DATE_READINGS;
+    default: return IO_VALUE_READINGS;
     }
-    return has_separator ? "is not a number; if the file has several columns, cut one out first"
-                         : "is not a number, and only the first line may be a header";
 }
 
-static bool parse_row(const io_table *table, size_t index, int64_t missing_key, int64_t *key,
-                      io_error *error)
+bool io_column_start(const io_layout *layout, const io_key *key, io_column *column, io_error *error)
 {
-    const io_row row = io_table_row(table, index);
-    if (io_short_number_key(row.text, key) == row.text + row.length)
-        return true;
-    io_number number;
-    const io_cell_kind kind = io_parse_cell(row.text, row.length, &number);
-    if (kind == IO_CELL_NUMBER || kind == IO_CELL_MISSING) {
-        *key = kind == IO_CELL_NUMBER ? io_number_key(&number, 0) : missing_key;
-        return true;
-    }
-    const io_excerpt excerpt = io_excerpt_of(row.text, row.length);
-    io_bad_input(error, table->name, "line %zu: '%s' %s", table->first_line + index, excerpt.text,
-                 cause_of(kind, row));
-    return false;
-}
-
-bool io_column_parse(const io_table *table, const shoal_options *options, io_column *column,
-                     io_error *error)
-{
-    const bool missing_is_largest =
-        ((options->flags & SHOAL_DESCENDING) != 0) == ((options->flags & SHOAL_NAN_FIRST) != 0);
-    const int64_t missing_key = missing_is_largest ? IO_KEY_BEYOND_NUMBERS : -IO_KEY_BEYOND_NUMBERS;
-    int64_t *keys = io_resize(NULL, table->row_count, sizeof *keys, table->name, error);
-    if (keys == NULL)
+    const io_table_options *options = layout->options;
+    const io_names names = io_column_names(layout);
+    if (key == NULL && layout->column_count > 1) {
+        io_bad_input(
+            error, layout->file,
+            "has %zu columns, so give --by COLUMN, or --separator none to sort whole lines",
+            layout->column_count);
+        io_append_names(&names, error);
         return false;
-    bool has_deeper_keys = false;
-    for (size_t row = 0; row < table->row_count; row++) {
-        if (!parse_row(table, row, missing_key, &keys[row], error)) {
-            free(keys);
-            return false;
+    }
+    *column = (io_column){.layout = layout, .key = key != NULL ? *key : only_column};
+    const bool is_descending =
+        column->key.is_descending != ((options->sort.flags & SHOAL_DESCENDING) != 0);
+    column->sign = is_descending ? -1 : 1;
+    column->missing_key = (options->sort.flags & SHOAL_NAN_FIRST) != 0 ? -IO_KEY_BEYOND_NUMBERS
+                                                                       : IO_KEY_BEYOND_NUMBERS;
+    column->survey.readings = readings_of(column->key.kind) & ~options->ruled_out_readings;
+    column->reading = io_column_likely_reading(column);
+    return io_find_key(&names, &column->key, &column->index, error);
+}
+
+static void note(const char **first, const char *row)
+{
+    if (*first == NULL)
+        *first = row;
+}
+
+static void note_trait(io_trait *trait, uint32_t value, const char *row)
+{
+    if (value == 0)
+        return;
+    if (trait->row == NULL)
+        *trait = (io_trait){value, row, NULL};
+    else if (value != trait->value)
+        note(&trait->other_row, row);
+}
+
+static char short_point_of(const io_column *column, const io_survey *survey)
+{
+    if (survey->scale.value != IO_PLAIN || column->layout->options->missing_words != NULL)
+        return '\0';
+    switch (survey->readings) {
+    case 1 << IO_DECIMAL_POINT: return '.';
+    case 1 << IO_DECIMAL_COMMA: return ',';
+    case IO_NUMBER_READINGS: return IO_NO_POINT;
+    default: return '\0';
+    }
+}
+
+static void note_value(const io_column *column, io_survey *survey, const char *row, io_span text,
+                       const io_fits *fits)
+{
+    note(&survey->value, row);
+    for (unsigned lost = survey->readings & ~fits->readings; lost != 0; lost &= lost - 1)
+        survey->misfits[__builtin_ctz(lost)] = row;
+    survey->readings &= fits->readings;
+    if (fits->is_two_way) {
+        note(&survey->two_way, row);
+        if (memchr(text.next, ',', io_length(text)) != NULL)
+            note(&survey->two_way_comma, row);
+    }
+    note_trait(&survey->scale, fits->value.scale, row);
+    note_trait(&survey->unit, fits->value.unit, row);
+    survey->short_point = short_point_of(column, survey);
+}
+
+int64_t io_survey_cell(const io_column *column, io_survey *survey, const char *row, io_cell cell)
+{
+    if (io_is_missing(cell.text, column->layout->options->missing_words))
+        return column->missing_key;
+    if (column->key.kind != IO_KIND_TEXT) {
+        io_fits fits = io_try_readings(cell.text, survey->readings);
+        const unsigned others = readings_of(column->key.kind) & ~survey->readings;
+        if (fits.readings == 0 && !fits.is_too_long && others != 0) {
+            const bool is_near = fits.is_near;
+            fits = io_try_readings(cell.text, others);
+            fits.is_near |= is_near;
         }
-        has_deeper_keys |= io_key_goes_deeper(keys[row]);
-    }
-    *column = (io_column){table, *options, keys, has_deeper_keys};
-    return true;
-}
-
-static int64_t deeper_key_of(const io_column *column, size_t index, size_t depth)
-{
-    const io_row row = io_table_row(column->table, index);
-    io_number number;
-    (void)io_parse_cell(row.text, row.length, &number);
-    return io_number_key(&number, depth);
-}
-
-static size_t *argsort(const io_column *column, const int64_t *keys, size_t count, io_error *error)
-{
-    const char *name = column->table->name;
-    size_t *order = io_resize(NULL, count, sizeof *order, name, error);
-    if (order == NULL ||
-        io_succeeded(shoal_argsort(keys, count, SHOAL_I64, order, SHOAL_U64, &column->options),
-                     name, error))
-        return order;
-    free(order);
-    return NULL;
-}
-
-/* Some rows, sorted by their keys at one depth. */
-typedef struct sorted_rows {
-    size_t *rows;
-    size_t count;
-    size_t depth;
-    const int64_t *keys;
-    const size_t *order; /* rows[i] has the key keys[order[i]] */
-} sorted_rows;
-
-static bool break_ties(const io_column *column, const sorted_rows *sorted, io_error *error);
-
-/* Sorts rows whose keys are equal and odd at every depth before this one. */
-/* NOLINTNEXTLINE(misc-no-recursion): IO_MOST_DIGITS bounds the depth */
-static bool sort_tied_rows(const io_column *column, size_t *rows, size_t count, size_t depth,
-                           io_error *error)
-{
-    int64_t *keys = io_resize(NULL, count, sizeof *keys + sizeof *rows, column->table->name, error);
-    if (keys == NULL)
-        return false;
-    size_t *rows_before = memcpy(keys + count, rows, count * sizeof *rows);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = deeper_key_of(column, rows[i], depth);
-    size_t *order = argsort(column, keys, count, error);
-    bool succeeded = order != NULL;
-    if (succeeded) {
-        for (size_t i = 0; i < count; i++)
-            rows[i] = rows_before[order[i]];
-        succeeded = break_ties(column, &(sorted_rows){rows, count, depth, keys, order}, error);
-    }
-    free(order);
-    free(keys);
-    return succeeded;
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion) */
-static bool break_ties(const io_column *column, const sorted_rows *sorted, io_error *error)
-{
-    const int64_t *keys = sorted->keys;
-    const size_t *order = sorted->order;
-    size_t end = 0;
-    for (size_t start = 0; start < sorted->count; start = end) {
-        const int64_t key = keys[order[start]];
-        do {
-            if (end + PREFETCH_KEYS < sorted->count)
-                __builtin_prefetch(&keys[order[end + PREFETCH_KEYS]]);
-            end++;
-        } while (end < sorted->count && keys[order[end]] == key);
-        if (end - start > 1 && io_key_goes_deeper(key) &&
-            !sort_tied_rows(column, sorted->rows + start, end - start, sorted->depth + 1, error))
-            return false;
-    }
-    return true;
-}
-
-size_t *io_column_argsort(const io_column *column, io_error *error)
-{
-    const size_t count = column->table->row_count;
-    size_t *order = argsort(column, column->keys, count, error);
-    if (order == NULL || !column->has_deeper_keys ||
-        break_ties(column, &(sorted_rows){order, count, 0, column->keys, order}, error))
-        return order;
-    free(order);
-    return NULL;
-}
-
-static bool sorted_until(const io_column *column, const int64_t *keys, size_t count, size_t *length,
-                         io_error *error)
-{
-    return io_succeeded(shoal_sorted_until(keys, count, SHOAL_I64, length, &column->options),
-                        column->table->name, error);
-}
-
-bool io_column_sorted_until(const io_column *column, size_t *row, io_error *error)
-{
-    if (!sorted_until(column, column->keys, column->table->row_count, row, error))
-        return false;
-    /* Neighbours that tie at depth 0 may still be out of order further down. */
-    for (size_t i = 1; column->has_deeper_keys && i < *row; i++) {
-        int64_t pair[2] = {column->keys[i - 1], column->keys[i]};
-        size_t depth = 0;
-        while (pair[0] == pair[1] && io_key_goes_deeper(pair[0])) {
-            depth++;
-            pair[0] = deeper_key_of(column, i - 1, depth);
-            pair[1] = deeper_key_of(column, i, depth);
+        if (fits.readings != 0) {
+            note_value(column, survey, row, cell.text, &fits);
+            return column->sign * fits.value.key;
         }
-        size_t length = 2;
-        if (depth > 0 && !sorted_until(column, pair, 2, &length, error))
-            return false;
-        if (length < 2)
-            *row = i;
+        note(fits.is_too_long ? &survey->too_long : &survey->word, row);
+        if (!fits.is_near)
+            note(&survey->far_word, row);
     }
-    return true;
+    return column->reading == IO_BYTES ? column->sign * io_text_key(cell) : column->missing_key;
+}
+
+static void merge_trait(io_trait *whole, const io_trait *later)
+{
+    note_trait(whole, later->value, later->row);
+    note(&whole->other_row, later->other_row);
+}
+
+void io_survey_merge(io_survey *whole, const io_survey *later)
+{
+    whole->readings &= later->readings;
+    for (size_t reading = 0; reading < IO_BYTES; reading++)
+        note(&whole->misfits[reading], later->misfits[reading]);
+    note(&whole->value, later->value);
+    note(&whole->word, later->word);
+    note(&whole->far_word, later->far_word);
+    note(&whole->too_long, later->too_long);
+    note(&whole->two_way, later->two_way);
+    note(&whole->two_way_comma, later->two_way_comma);
+    merge_trait(&whole->scale, &later->scale);
+    merge_trait(&whole->unit, &later->unit);
+}
+
+io_reading io_column_likely_reading(const io_column *column)
+{
+    const io_survey *survey = &column->survey;
+    const bool has_only_words = survey->word != NULL && survey->value == NULL;
+    if (survey->readings == 0 || (has_only_words && column->key.kind == IO_KIND_UNSAID))
+        return IO_BYTES;
+    return (io_reading)__builtin_ctz(survey->readings);
+}
+
+int64_t io_column_key(const io_column *column, io_reading reading, io_cell cell, size_t depth,
+                      const io_cell *pivot)
+{
+    const char *missing_words = column->layout->options->missing_words;
+    io_value value;
+    if (depth == 0 && reading == IO_DECIMAL_POINT && missing_words == NULL &&
+        io_short_number_key(cell.text.next, '.', &value.key) == cell.text.end)
+        return column->sign * value.key;
+    if (depth == 0 && io_is_missing(cell.text, missing_words))
+        return column->missing_key;
+    if (reading == IO_BYTES)
+        return column->sign * (depth == 0 ? io_text_key(cell) : io_text_key_beside(cell, *pivot));
+    return io_read_value(cell.text, reading, depth, &value) >= IO_FITS_THIS
+               ? column->sign * value.key
+               : column->missing_key;
 }

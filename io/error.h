@@ -29,7 +29,7 @@ bool io_succeeded(shoal_status status, const char *file, io_error *error);
 enum { IO_EXCERPT_BYTES = 48 };
 
 typedef struct io_excerpt {
-    char text[4 * IO_EXCERPT_BYTES + 8];
+    char text[4 * IO_EXCERPT_BYTES + 4];
 } io_excerpt;
 
 /* The start of some input, fit to show in a message: UTF-8, with control characters escaped. */

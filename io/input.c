@@ -8,17 +8,62 @@
 #include <unistd.h>
 
 #include "memory.h"
+#include "parallel.h"
 
-enum { LEAST_GROWTH = 1 << 16 };
+enum { LEAST_GROWTH = 1 << 16, LEAST_PART_BYTES = 4 << 20 };
 
-static size_t least(size_t a, size_t b)
+typedef struct shared_read {
+    const io_input *input;
+    off_t position;
+    char *buffer;
+    size_t size;
+    size_t parts;
+} shared_read;
+
+static bool read_part(void *context, size_t part, io_error *error)
 {
-    return a < b ? a : b;
+    const shared_read *job = context;
+    const size_t end = io_part_start(job->size, job->parts, part + 1);
+    for (size_t at = io_part_start(job->size, job->parts, part); at < end;) {
+        const ssize_t count =
+            pread(job->input->descriptor, job->buffer + at, end - at, job->position + (off_t)at);
+        if (count > 0) {
+            at += (size_t)count;
+        } else if (count == 0) {
+            io_bad_input(error, job->input->name, "the file got shorter while it was read");
+            return false;
+        } else if (errno != EINTR) {
+            io_failed_call(error, job->input->name, "read");
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Most of the time of reading a cached file goes to clearing and copying pages, which threads can
+ * share. This reads what a regular file is known to hold, if that is much. */
+static bool fill_in_parts(const io_input *input, char *buffer, size_t capacity, size_t *size,
+                          io_error *error)
+{
+    if (input->threads < 2 ||
+        io_least(capacity - *size, input->expected_size) < 2 * LEAST_PART_BYTES)
+        return true;
+    shared_read job = {.input = input, .position = lseek(input->descriptor, 0, SEEK_CUR)};
+    if (job.position < 0 || (size_t)job.position >= input->expected_size)
+        return true;
+    job.buffer = buffer + *size;
+    job.size = io_least(capacity - *size, input->expected_size - (size_t)job.position);
+    job.parts = io_count_parts(input->threads, job.size, LEAST_PART_BYTES);
+    *size += job.size;
+    (void)lseek(input->descriptor, (off_t)job.size, SEEK_CUR);
+    return io_run_parts(input->threads, job.parts, read_part, &job, error);
 }
 
 /* Reads until `*size` reaches `capacity` or the input ends. */
 static bool fill(io_input *input, char *buffer, size_t capacity, size_t *size, io_error *error)
 {
+    if (!fill_in_parts(input, buffer, capacity, size, error))
+        return false;
     while (*size < capacity && !input->has_ended) {
         const ssize_t count = read(input->descriptor, buffer + *size, capacity - *size);
         if (count >= 0) {
@@ -38,6 +83,7 @@ bool io_input_open(io_input *input, const char *path, io_error *error)
     *input = (io_input){
         .name = is_standard ? "standard input" : path,
         .descriptor = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NOCTTY),
+        .threads = 1,
     };
     if (input->descriptor < 0) {
         io_failed_call(error, input->name, "open");
@@ -68,7 +114,7 @@ bool io_input_read(io_input *input, void *buffer, size_t capacity, size_t *size,
 {
     *size = 0;
     if (input->offset < input->start_size) {
-        *size = least(capacity, input->start_size - input->offset);
+        *size = io_least(capacity, input->start_size - input->offset);
         memcpy(buffer, input->start + input->offset, *size);
     }
     const bool succeeded = fill(input, buffer, capacity, size, error);
@@ -84,23 +130,31 @@ static size_t next_growth(const io_input *input, size_t size)
     return size / 2 + LEAST_GROWTH;
 }
 
+bool io_input_append(io_input *input, size_t limit, io_bytes *bytes, io_error *error)
+{
+    size_t step = 0;
+    size_t count = 0;
+    do {
+        step = io_least(limit, next_growth(input, bytes->size));
+        char *grown =
+            io_resize(bytes->data, bytes->size + step + IO_SPARE_BYTES, 1, input->name, error);
+        if (grown == NULL)
+            return false;
+        bytes->data = grown;
+        if (!io_input_read(input, grown + bytes->size, step, &count, error))
+            return false;
+        bytes->size += count;
+        limit -= count;
+    } while (count == step && limit > 0);
+    memset(bytes->data + bytes->size, 0, IO_SPARE_BYTES);
+    return true;
+}
+
 bool io_input_take(io_input *input, size_t limit, io_bytes *bytes, io_error *error)
 {
-    char *data = NULL;
-    size_t size = 0;
-    size_t capacity = 0;
-    do {
-        capacity = least(limit, size + next_growth(input, size));
-        char *grown = io_resize(data, capacity + IO_SPARE_BYTES, 1, input->name, error);
-        size_t count = 0;
-        if (grown == NULL || !io_input_read(input, grown + size, capacity - size, &count, error)) {
-            free(grown != NULL ? grown : data);
-            return false;
-        }
-        data = grown;
-        size += count;
-    } while (size == capacity && size < limit);
-    memset(data + size, 0, IO_SPARE_BYTES);
-    *bytes = (io_bytes){data, size};
-    return true;
+    *bytes = (io_bytes){NULL, 0};
+    if (io_input_append(input, limit, bytes, error))
+        return true;
+    free(bytes->data);
+    return false;
 }

@@ -6,16 +6,17 @@
 
 enum {
     IO_START_BYTES = 8,
-    IO_SPARE_BYTES = 16 /* lets a parser end the last line, and load whole words near the end */
+    IO_SPARE_BYTES = 64 /* lets a parser end the last line, and load whole vectors near the end */
 };
 
 typedef struct io_input {
     const char *name; /* for messages */
     int descriptor;
     bool has_ended;
-    size_t expected_size;       /* of a regular file when it was opened, else 0; only a hint */
-    size_t offset;              /* bytes handed out so far */
-    size_t start_size;          /* below IO_START_BYTES only if the input is that short */
+    unsigned threads;     /* the most that read a large regular file; 1 until the caller sets it */
+    size_t expected_size; /* of a regular file when it was opened, else 0; only a hint */
+    size_t offset;        /* bytes handed out so far */
+    size_t start_size;    /* below IO_START_BYTES only if the input is that short */
     char start[IO_START_BYTES]; /* the first bytes, which tell the format */
 } io_input;
 
@@ -37,5 +38,9 @@ bool io_input_read(io_input *input, void *buffer, size_t capacity, size_t *size,
 /* The same into new memory. It grows with the bytes that arrive, so `limit` may be a size that a
  * header merely claims. A failure leaves nothing to free. */
 bool io_input_take(io_input *input, size_t limit, io_bytes *bytes, io_error *error);
+
+/* The same onto the end of `bytes`, which may be all zeros, and is to be freed after a failure too.
+ */
+bool io_input_append(io_input *input, size_t limit, io_bytes *bytes, io_error *error);
 
 #endif

@@ -27,11 +27,12 @@ static uint32_t lower_case(uint32_t character)
     return unicode_locale != (locale_t)0 ? towlower_l(character, unicode_locale) : character;
 }
 
-/* Quotes and backslashes count too, because files escape them in names. */
+/* Quotes and backslashes count too, because files escape them in names; and so does the '#' that
+ * makes a comment of a header. */
 static bool is_spacing(uint32_t character)
 {
     return character <= ' ' || character == 0xA0 || character == 0xFEFF ||
-           (character < 0x80 && strchr("_-\"\\", (int)character) != NULL);
+           (character < 0x80 && strchr("_-#\"\\", (int)character) != NULL);
 }
 
 /* Returns UINT32_MAX at the end. */

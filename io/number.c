@@ -135,7 +135,7 @@ static const char *add_short_exponent(const char *text, int64_t *exponent)
     return text + length;
 }
 
-const char *io_short_number_key(const char *text, int64_t *key)
+const char *io_short_number_key(const char *text, char point, int64_t *key)
 {
     const bool is_negative = *text == '-';
     text += is_negative;
@@ -143,11 +143,11 @@ const char *io_short_number_key(const char *text, int64_t *key)
     const size_t whole = append_digits(text, &value);
     size_t fraction = 0;
     text += whole;
-    if (*text == '.') {
+    if (*text == point) {
         fraction = append_digits(text + 1, &value);
         text += 1 + fraction;
     }
-    if (whole + fraction == 0 || whole + fraction > SHORT_DIGITS)
+    if (whole + fraction == 0 || text[-1] == ',' || whole + fraction > SHORT_DIGITS)
         return NULL;
     int64_t exponent = -(int64_t)fraction;
     if (*text == 'e' || *text == 'E')

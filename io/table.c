@@ -1,158 +1,413 @@
+/* Reading a table. Threads parse parts of the body at once. Inside quotes a line end is no row's
+ * end, so where a part starts is a guess: if the part before it ends elsewhere, it is parsed again.
+ */
 #include "table.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "cell.h"
 #include "memory.h"
+#include "parallel.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define WIDE_TEXT "is UTF-16 or UTF-32 text; convert it to UTF-8, for example with iconv"
+enum {
+    LEAST_PART_BYTES = 1 << 16,
+    LEAST_PART_ROWS = 1 << 14,
+    GUESS_BYTES = 1 << 16, /* how far a guess at a part's start looks, */
+    GUESS_LINES = 64,      /* how many lines it tries, */
+    GUESS_ROWS = 4,        /* and how many good rows convince it */
+    PREFETCH_ROWS = 16
+};
 
-/* How many rows ahead of the one being written its text is fetched into the cache. */
-enum { PREFETCH_ROWS = 16 };
+typedef struct part {
+    io_span text; /* has the starts of its rows */
+    size_t first_slot;
+    size_t slots;
+    size_t row_count;
+    const char *end; /* of its last row; or the start of a faulty one */
+    io_row_fault fault;
+    size_t misfit_cells; /* if not 0, a row has this many, and shouldn't */
+    bool has_deeper_keys;
+    io_survey *surveys;
+} part;
 
-static bool is_plain_text(const io_input *input, io_error *error)
+typedef struct parse {
+    io_table *table;
+    part parts[IO_MOST_PARTS];
+    size_t part_count;
+} parse;
+
+/* Empty cells beyond the last column do no harm. Nor do absent ones, unless blanks separate the
+ * cells: then nothing tells which is absent. */
+static bool is_width_harmless(const io_layout *layout, const char *row, size_t cell_count)
 {
-    static const struct {
-        const char *signature;
-        const char *cause;
-    } others[] = {
-        {"\xFF\xFE", WIDE_TEXT},
-        {"\xFE\xFF", WIDE_TEXT},
-        {"\x1F\x8B", "is compressed with gzip; pipe it through zcat"},
-        {"PK\x03\x04", "is a zip archive, such as .npz or .xlsx; take the numbers out of it first"},
-    };
-    for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
-        if (io_input_starts_with(input, others[i].signature)) {
-            io_bad_input(error, input->name, "%s (or, if it is raw binary, give its --type)",
-                         others[i].cause);
+    const io_dialect *dialect = &layout->dialect;
+    if (layout->options->is_ragged)
+        return true;
+    if (cell_count < layout->column_count)
+        return dialect->split == IO_SPLIT_AT_BYTE;
+    io_cells cells = io_cells_of(dialect, (io_span){row, layout->body.end});
+    for (io_span raw; io_next_cell(&cells, &raw);) {
+        if (cells.row.cell_count > layout->column_count &&
+            !io_is_empty(io_unwrap(raw, dialect->quote).text))
             return false;
-        }
     }
     return true;
 }
 
-/* Ends the last line as the first one ends, and returns the last byte of every line. */
-static char end_last_line(io_bytes *text, size_t start)
+static inline int64_t survey_cell(const io_column *column, io_survey *survey, const char *row,
+                                  io_cell cell)
 {
-    const char *lines = text->data + start;
-    const size_t size = text->size - start;
-    const char *line_feed = memchr(lines, '\n', size);
-    const char line_end = line_feed == NULL && memchr(lines, '\r', size) != NULL ? '\r' : '\n';
-    if (size > 0 && lines[size - 1] != line_end) {
-        if (line_feed != NULL && line_feed > lines && line_feed[-1] == '\r' &&
-            lines[size - 1] != '\r')
-            text->data[text->size++] = '\r';
-        text->data[text->size++] = line_end;
-    }
-    return line_end;
+    int64_t key = 0;
+    if (survey->short_point != '\0' &&
+        io_short_number_key(cell.text.next, survey->short_point, &key) == cell.text.end)
+        return column->sign * key;
+    return io_survey_cell(column, survey, row, cell);
 }
 
-static bool has_control_bytes(const char *text, size_t length)
+/* The fast way for a list: a row that is a short number and a line end. Returns its end, or NULL.
+ */
+static inline const char *parse_bare_number(const char *row, char point, int64_t *key)
 {
-    while (length > 0 && text[length - 1] == '\r')
-        length--;
-    for (size_t i = 0; i < length; i++) {
-        if (io_is_control_byte(text[i]))
-            return true;
+    const char *end = io_short_number_key(row, point, key);
+    if (end == NULL)
+        return NULL;
+    end += *end == '\r';
+    return *end == '\n' ? end + 1 : NULL;
+}
+
+/* Returns the row's end, or NULL after noting its fault. */
+static inline const char *parse_row(const io_table *table, part *own, io_survey *surveys,
+                                    const char *start, int64_t *key)
+{
+    const io_layout *layout = &table->layout;
+    const io_column *columns = table->columns;
+    io_span raw;
+    const io_row row =
+        io_scan_row(&layout->dialect, (io_span){start, layout->body.end}, columns->index, &raw);
+    if (row.fault != IO_ROW_WHOLE || (row.cell_count != layout->column_count &&
+                                      !is_width_harmless(layout, start, row.cell_count))) {
+        own->fault = row.fault;
+        own->misfit_cells = row.fault == IO_ROW_WHOLE ? row.cell_count : 0;
+        return NULL;
     }
+    *key = survey_cell(columns, surveys, start, io_unwrap(raw, layout->dialect.quote));
+    for (size_t i = 1; i < table->column_count; i++)
+        (void)survey_cell(&columns[i], &surveys[i], start, io_column_cell(&columns[i], start));
+    return row.end;
+}
+
+/* Before the table has memory for its rows, this only surveys them. */
+static void parse_rows(const io_table *table, part *own)
+{
+    const io_layout *layout = &table->layout;
+    const io_span body = layout->body;
+    const bool is_list = layout->dialect.split == IO_SPLIT_NOWHERE && table->column_count == 1;
+    const int64_t sign = table->columns->sign;
+    io_survey surveys[IO_MOST_KEYS];
+    for (size_t i = 0; i < table->column_count; i++)
+        surveys[i] = table->columns[i].survey;
+    own->fault = IO_ROW_WHOLE;
+    own->misfit_cells = 0;
+
+    size_t slot = own->first_slot;
+    int64_t all_keys = 0;
+    const char *start = own->text.next;
+    for (const char *end = NULL, *limit = own->text.end; start < limit; start = end) {
+        int64_t key = 0;
+        if (is_list && surveys->short_point != '\0' &&
+            (end = parse_bare_number(start, surveys->short_point, &key)) != NULL)
+            key *= sign;
+        else if ((end = io_skip_blank_row(&layout->dialect, (io_span){start, body.end})) != NULL)
+            continue;
+        else if ((end = parse_row(table, own, surveys, start, &key)) == NULL)
+            break;
+        if (table->rows != NULL) {
+            table->rows[slot] = io_place_of((size_t)(start - body.next), (size_t)(end - start));
+            table->keys[slot++] = key;
+        }
+        all_keys |= key;
+    }
+    own->end = start;
+    own->row_count = slot - own->first_slot;
+    own->has_deeper_keys = io_key_goes_deeper(all_keys);
+    memcpy(own->surveys, surveys, table->column_count * sizeof *surveys);
+}
+
+static bool has_stray_quote(io_span raw, char quote)
+{
+    const io_cell cell = io_unwrap(raw, quote);
+    return cell.quote == '\0' && !io_is_empty(cell.text) &&
+           (*cell.text.next == quote || cell.text.end[-1] == quote);
+}
+
+static bool starts_good_rows(const io_layout *layout, io_span text)
+{
+    for (int rows = 0; rows < GUESS_ROWS && !io_is_empty(text); rows++) {
+        io_cells cells = io_cells_of(&layout->dialect, text);
+        for (io_span raw; io_next_cell(&cells, &raw);) {
+            if (has_stray_quote(raw, layout->dialect.quote))
+                return false;
+        }
+        if (cells.row.fault != IO_ROW_WHOLE || cells.row.cell_count != layout->column_count)
+            return false;
+        text.next = cells.row.end;
+    }
+    return true;
+}
+
+/* The start of a line after `position`, which is probably the start of a row. */
+static const char *guess_row_start(const io_layout *layout, const char *position)
+{
+    const char *first = io_skip_line(&layout->dialect, (io_span){position, layout->body.end});
+    io_span window = {first, first + io_least((size_t)(layout->body.end - first), GUESS_BYTES)};
+    for (int lines = 0; lines < GUESS_LINES && !io_is_empty(window); lines++) {
+        if (starts_good_rows(layout, window))
+            return window.next;
+        window.next = io_skip_line(&layout->dialect, window);
+    }
+    return first;
+}
+
+static size_t least_part_bytes(const io_layout *layout)
+{
+    return layout->options->least_part_bytes > 0 ? layout->options->least_part_bytes
+                                                 : LEAST_PART_BYTES;
+}
+
+static void divide_body(parse *job)
+{
+    const io_layout *layout = &job->table->layout;
+    const io_span body = layout->body;
+    const char *start = body.next;
+    for (size_t i = 0; i < job->part_count; i++) {
+        const char *even_end = body.next + io_part_start(io_length(body), job->part_count, i + 1);
+        const char *end = even_end > start ? guess_row_start(layout, even_end) : start;
+        job->parts[i].text = (io_span){start, end};
+        start = end;
+    }
+}
+
+/* A part has no more rows than lines. */
+static bool count_slots(void *context, size_t index, io_error *error)
+{
+    (void)error;
+    parse *job = context;
+    job->parts[index].slots =
+        io_count_line_ends(&job->table->layout.dialect, job->parts[index].text);
+    return true;
+}
+
+static bool parse_part(void *context, size_t index, io_error *error)
+{
+    (void)error;
+    parse *job = context;
+    parse_rows(job->table, &job->parts[index]);
+    return true;
+}
+
+static bool check_part(const io_layout *layout, const part *own, io_error *error)
+{
+    if (own->fault == IO_ROW_WHOLE && own->misfit_cells == 0)
+        return true;
+    const io_excerpt row = io_excerpt_of_row(layout, own->end);
+    io_bad_input(error, layout->file, "line %zu: '%s'", io_line_at(layout, own->end), row.text);
+    if (own->fault != IO_ROW_WHOLE)
+        io_append(error, ": %s", io_row_fault_text(own->fault));
+    else
+        io_append(error,
+                  " has %zu cells, but %s %zu; check --separator and --header, or give --ragged to "
+                  "count cells from the left anyway",
+                  own->misfit_cells, layout->names != NULL ? "the header has" : "most rows have",
+                  layout->column_count);
     return false;
 }
 
-/* Moves `*start` past the header, if there is one. Binary data is never taken for one. */
-static void skip_header(io_table *table, char line_end, size_t *start)
+/* Mends wrong guesses, and closes the gaps that blank rows and quoted line ends have left. */
+static bool join_parts(parse *job, io_error *error)
 {
-    const char *text = table->text.data;
-    size_t line = 1;
-    for (size_t at = *start; at < table->text.size; line++) {
-        const char *end = memchr(text + at, line_end, table->text.size - at);
-        const size_t length = (size_t)(end - text) - at;
-        if (strspn(text + at, " \t\r") < length) {
-            io_number number;
-            if (io_parse_cell(text + at, length, &number) == IO_CELL_WORD &&
-                !has_control_bytes(text + at, length)) {
-                *start = at + length + 1;
-                table->first_line = line + 1;
-            }
-            return;
+    io_table *table = job->table;
+    const char *start = table->layout.body.next;
+    for (part *own = job->parts; own < job->parts + job->part_count; own++) {
+        if (own->text.next != start) {
+            own->text.next = start;
+            parse_rows(table, own);
         }
-        at += length + 1;
+        if (!check_part(&table->layout, own, error))
+            return false;
+        if (own->first_slot != table->row_count) {
+            memmove(table->rows + table->row_count, table->rows + own->first_slot,
+                    own->row_count * sizeof *table->rows);
+            memmove(table->keys + table->row_count, table->keys + own->first_slot,
+                    own->row_count * sizeof *table->keys);
+        }
+        table->row_count += own->row_count;
+        table->has_deeper_keys |= own->has_deeper_keys;
+        start = own->end;
     }
-}
-
-/* The top bit of each of the 8 bytes at `text` that equals `wanted`. Lines are too short for a
- * call of memchr each. */
-static uint64_t matches_in_word(const char *text, char wanted)
-{
-    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7FU;
-    uint64_t word = 0;
-    memcpy(&word, text, sizeof word);
-    word ^= 0x0101010101010101U * (unsigned char)wanted;
-    return ~(((word & low_bits) + low_bits) | word | low_bits);
-}
-
-static bool find_rows(io_table *table, char line_end, size_t start, io_error *error)
-{
-    const char *text = table->text.data;
-    const size_t size = table->text.size;
-    size_t count = 0;
-    for (size_t at = start; at < size; at += 8) /* the product's top byte adds up the matches */
-        count += (matches_in_word(text + at, line_end) >> 7) * 0x0101010101010101U >> 56;
-
-    size_t *starts = io_resize(NULL, count + 1, sizeof *starts, table->name, error);
-    if (starts == NULL)
-        return false;
-    table->row_starts = starts;
-    table->row_count = count;
-    *starts++ = start;
-    for (size_t at = start; at < size; at += 8) {
-        for (uint64_t ends = matches_in_word(text + at, line_end); ends != 0; ends &= ends - 1)
-            *starts++ = at + (size_t)__builtin_ctzll(ends) / 8 + 1;
+    for (size_t i = 0; i < job->part_count; i++) {
+        for (size_t column = 0; column < table->column_count; column++)
+            io_survey_merge(&table->columns[column].survey, &job->parts[i].surveys[column]);
     }
     return true;
 }
 
-bool io_table_read(io_input *input, io_table *table, io_error *error)
+static bool hold_rows(io_table *table, size_t count, io_error *error)
 {
-    *table = (io_table){.name = input->name, .first_line = 1};
-    if (!is_plain_text(input, error) || !io_input_take(input, SIZE_MAX, &table->text, error))
+    io_place *rows = io_resize(table->rows, count, sizeof *rows, table->layout.file, error);
+    if (rows == NULL)
         return false;
-    size_t start = io_input_starts_with(input, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    const char line_end = end_last_line(&table->text, start);
-    skip_header(table, line_end, &start);
-    if (!find_rows(table, line_end, start, error)) {
-        io_table_free(table);
+    table->rows = rows;
+    int64_t *keys = io_resize(table->keys, count, sizeof *keys, table->layout.file, error);
+    if (keys != NULL)
+        table->keys = keys;
+    return keys != NULL;
+}
+
+/* The first rows nearly always show how the column is to be read, so that keys are found once. */
+static bool survey_first_rows(io_table *table, io_error *error)
+{
+    const io_span body = table->layout.body;
+    io_survey surveys[IO_MOST_KEYS];
+    part first = {.text = {body.next,
+                           body.next + io_least(io_length(body), least_part_bytes(&table->layout))},
+                  .surveys = surveys};
+    parse_rows(table, &first);
+    for (size_t i = 0; i < table->column_count; i++) {
+        table->columns[i].survey = surveys[i];
+        table->columns[i].reading = io_column_likely_reading(&table->columns[i]);
+    }
+    return check_part(&table->layout, &first, error);
+}
+
+static bool parse_body(io_table *table, io_error *error)
+{
+    const io_layout *layout = &table->layout;
+    parse job = {table, .part_count = io_count_parts(table->threads, io_length(layout->body),
+                                                     least_part_bytes(layout))};
+    io_survey *surveys =
+        io_resize(NULL, job.part_count * table->column_count, sizeof *surveys, layout->file, error);
+    if (surveys == NULL)
         return false;
+    divide_body(&job);
+    (void)io_run_parts(table->threads, job.part_count, count_slots, &job, error);
+    size_t slots = 0;
+    for (size_t i = 0; i < job.part_count; i++) {
+        job.parts[i].first_slot = slots;
+        job.parts[i].surveys = surveys + i * table->column_count;
+        slots += job.parts[i].slots;
+    }
+    const bool succeeded = hold_rows(table, slots, error) &&
+                           io_run_parts(table->threads, job.part_count, parse_part, &job, error) &&
+                           join_parts(&job, error) && hold_rows(table, table->row_count, error);
+    free(surveys);
+    return succeeded;
+}
+
+static bool start_columns(io_table *table, io_error *error)
+{
+    const io_table_options *options = table->layout.options;
+    table->column_count = options->key_count > 0 ? options->key_count : 1;
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (!io_column_start(&table->layout, options->key_count > 0 ? &options->keys[i] : NULL,
+                             &table->columns[i], error))
+            return false;
     }
     return true;
+}
+
+/* A fault in the first row leaves no columns to be found, and is the better thing to report. */
+static bool check_first_row(const io_layout *layout, bool *has_rows, io_error *error)
+{
+    io_span rest = layout->body;
+    for (const char *end = NULL; (end = io_skip_blank_row(&layout->dialect, rest)) != NULL;)
+        rest.next = end;
+    *has_rows = !io_is_empty(rest);
+    io_span raw;
+    const part first = {.end = rest.next,
+                        .fault = io_scan_row(&layout->dialect, rest, 0, &raw).fault};
+    return !*has_rows || check_part(layout, &first, error);
+}
+
+static bool judge_columns(io_table *table, io_error *error)
+{
+    const io_reading presumed = table->columns->reading;
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (!io_column_judge(&table->columns[i], &table->layout.notes, error))
+            return false;
+    }
+    if (table->columns->reading != presumed) {
+        io_table_find_keys(table, table->columns, 0, table->rows, table->row_count, table->keys,
+                           table->threads);
+        table->has_deeper_keys = true;
+    }
+    return true;
+}
+
+bool io_table_read(io_input *input, const io_table_options *options, io_table *table,
+                   io_error *error)
+{
+    *table = (io_table){.threads = options->sort.threads > 0 ? options->sort.threads
+                                                             : shoal_default_threads()};
+    bool has_rows = false;
+    if (!io_text_read(input, options->encoding, &table->text, error) ||
+        !io_find_layout(&table->text.bytes, input->name, options, &table->layout, error) ||
+        !check_first_row(&table->layout, &has_rows, error))
+        return false;
+    if (!has_rows)
+        return table->layout.names == NULL || options->key_count == 0 ||
+               start_columns(table, error);
+    return start_columns(table, error) && survey_first_rows(table, error) &&
+           parse_body(table, error) && judge_columns(table, error);
 }
 
 void io_table_free(io_table *table)
 {
-    free(table->text.data);
-    free(table->row_starts);
+    free(table->text.bytes.data);
+    free(table->layout.names);
+    free(table->rows);
+    free(table->keys);
+    free(table->milestones);
 }
 
-bool io_table_write(const io_table *table, const size_t *order, size_t count, io_output *output,
-                    io_error *error)
+typedef struct key_search {
+    const io_table *table;
+    const io_column *column;
+    size_t depth;
+    io_cell pivot;
+    const io_place *rows;
+    size_t count;
+    int64_t *keys;
+    size_t parts;
+} key_search;
+
+static bool find_keys_in_part(void *context, size_t index, io_error *error)
 {
-    const char *text = table->text.data;
-    const size_t *starts = table->row_starts;
-    if (!io_output_write(output, text, starts[0], error))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        /* A row's offset must have arrived before its text can be asked for. */
-        const size_t soon = i + PREFETCH_ROWS;
-        if (soon + PREFETCH_ROWS < count) {
-            __builtin_prefetch(&starts[order[soon + PREFETCH_ROWS]]);
-            __builtin_prefetch(&starts[order[soon + PREFETCH_ROWS] + 1]);
-            __builtin_prefetch(text + starts[order[soon]]);
-            __builtin_prefetch(text + starts[order[soon] + 1] - 1);
-        }
-        const size_t row = order[i];
-        if (!io_output_write(output, text + starts[row], starts[row + 1] - starts[row], error))
-            return false;
+    (void)error;
+    const key_search *job = context;
+    const io_column *column = job->column;
+    const size_t end = io_part_start(job->count, job->parts, index + 1);
+    for (size_t i = io_part_start(job->count, job->parts, index); i < end; i++) {
+        if (i + PREFETCH_ROWS < end)
+            io_prefetch_row(job->table, job->rows[i + PREFETCH_ROWS]);
+        const io_cell cell = io_column_cell(column, io_row_at(job->table, job->rows[i]));
+        job->keys[i] = io_column_key(column, column->reading, cell, job->depth, &job->pivot);
     }
     return true;
+}
+
+void io_table_find_keys(const io_table *table, const io_column *column, size_t depth,
+                        const io_place *rows, size_t count, int64_t *keys, unsigned threads)
+{
+    key_search job = {table,
+                      column,
+                      depth,
+                      .rows = rows,
+                      .count = count,
+                      .keys = keys,
+                      .parts = io_count_parts(threads, count, LEAST_PART_ROWS)};
+    if (depth > 0 && column->reading == IO_BYTES) {
+        /* As in quicksort, a pivot that follows no pattern keeps the depth logarithmic. */
+        const uint64_t scrambled = (rows[0] + count + depth) * 0x9E3779B97F4A7C15U >> 24;
+        job.pivot = io_column_cell(column, io_row_at(table, rows[scrambled % count]));
+    }
+    (void)io_run_parts(threads, job.parts, find_keys_in_part, &job, NULL);
 }

@@ -1,38 +1,78 @@
-/* A text file as rows, kept byte for byte. A row is one line, and holds one cell. */
+/* A text file as a table in memory, whose rows are kept byte for byte. A list of numbers is a table
+ * of one column. Beside the text it takes at most 24 bytes a row, and the library's scratch. */
 #ifndef SHOAL_IO_TABLE_H
 #define SHOAL_IO_TABLE_H
 
-#include "input.h"
-#include "output.h"
+#include "column.h"
+
+/* A row: its offset in the body, then its length, then two flags that sorting uses. */
+typedef uint64_t io_place;
+
+enum {
+    IO_FLAG_BITS = 2,
+    IO_LENGTH_BITS = 16,
+    IO_LONG_ROW = (1 << IO_LENGTH_BITS) - 1 /* stands for this length and any greater one */
+};
 
 typedef struct io_table {
-    const char *name; /* for messages */
-    io_bytes text;    /* with its last line ended */
+    io_text text;
+    io_layout layout;
+    io_column columns[IO_MOST_KEYS];
+    size_t column_count; /* of those that are sorted by */
+    unsigned threads;
     size_t row_count;
-    size_t *row_starts; /* row_count + 1 offsets; the text before the first stays on top */
-    size_t first_line;  /* the line number of row 0 */
+    io_place *rows;
+    int64_t *keys;        /* of the first column at depth 0, one a row, until they are sorted */
+    bool has_deeper_keys; /* some of them are odd */
+    io_place *milestones; /* see io_table_number_rows */
+    size_t milestone_count;
 } io_table;
 
-typedef struct io_row {
-    const char *text;
-    size_t length; /* without the line's end */
-} io_row;
-
-/* Reads to the end of the input. The first line that isn't blank is a header if it is a word. A
- * failure leaves nothing to free. */
-bool io_table_read(io_input *input, io_table *table, io_error *error);
+/* Reads to the end of the input, and judges the keys' columns. `options` must outlive the table,
+ * which must not move, and which needs io_table_free even after a failure. */
+bool io_table_read(io_input *input, const io_table_options *options, io_table *table,
+                   io_error *error);
 
 void io_table_free(io_table *table);
 
-/* Writes the top of the text, then the rows that `order` lists. */
-bool io_table_write(const io_table *table, const size_t *order, size_t count, io_output *output,
-                    io_error *error);
+/* Called before sorting, this makes io_table_write write each row's number from 0 instead. */
+bool io_table_number_rows(io_table *table, io_error *error);
 
-static inline io_row io_table_row(const io_table *table, size_t row)
+/* Puts the rows in order, and keeps at most `first` of them. It fails if a column can be read in
+ * another way that would give another order. */
+bool io_table_sort(io_table *table, size_t first, io_error *error);
+
+/* Finds the first row that belongs before its predecessor, as `pair[1]`; or sets both to NULL. */
+void io_table_find_descent(const io_table *table, const char *pair[2]);
+
+/* Writes the top, the rows and the footer. */
+bool io_table_write(const io_table *table, io_output *output, io_error *error);
+
+static inline io_place io_place_of(size_t offset, size_t length)
 {
-    const char *text = table->text.data + table->row_starts[row];
-    const size_t length = table->row_starts[row + 1] - table->row_starts[row] - 1;
-    return (io_row){text, length - (length > 0 && text[length - 1] == '\r')};
+    return (offset << IO_LENGTH_BITS | (length < IO_LONG_ROW ? length : IO_LONG_ROW))
+           << IO_FLAG_BITS;
 }
+
+static inline size_t io_offset_of(io_place place)
+{
+    return place >> (IO_LENGTH_BITS + IO_FLAG_BITS);
+}
+
+static inline const char *io_row_at(const io_table *table, io_place place)
+{
+    return table->layout.body.next + io_offset_of(place);
+}
+
+/* Asks for a row's first cache lines, to be read a little later. */
+static inline void io_prefetch_row(const io_table *table, io_place place)
+{
+    __builtin_prefetch(io_row_at(table, place));
+    __builtin_prefetch(io_row_at(table, place) + 63);
+}
+
+/* Sets keys[i] to the key of rows[i] in one of the table's columns. */
+void io_table_find_keys(const io_table *table, const io_column *column, size_t depth,
+                        const io_place *rows, size_t count, int64_t *keys, unsigned threads);
 
 #endif

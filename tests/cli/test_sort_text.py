@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 from command import assert_fails, shared_file, shoal, sort
 
-MISSING = ["", "NA", "nan"]
+MISSING = ["NA", "nan"]
 
 
 def text(cells: list[str]) -> bytes:
@@ -54,7 +54,7 @@ def test_exact_stable_order(seed: int, reverse: bool, nan_first: bool) -> None:
     ("given", "wanted"),
     [
         (b"", b""),
-        (b"\n", b"\n"),
+        (b"\n", b""),
         (b"7", b"7\n"),
         (b"price", b"price\n"),
         (b"1e3\n5\n+7\n", b"5\n+7\n1e3\n"),
@@ -65,11 +65,18 @@ def test_exact_stable_order(seed: int, reverse: bool, nan_first: bool) -> None:
         (b"2024 sales\n2\n1\n", b"2024 sales\n1\n2\n"),
         (b"Temp \xb0C\n2\n1\n", b"Temp \xb0C\n1\n2\n"),
         (b"\r\n \nprice\n2\n1\n", b"\r\n \nprice\n1\n2\n"),
-        (b"NA\n2\n\n1\n", b"1\n2\nNA\n\n"),
-        (b"\n2\n1\n", b"1\n2\n\n"),
-        (b"x\r\n2\r\n\r\n1", b"x\r\n1\r\n2\r\n\r\n"),
+        (b"NA\n2\n\n1\n", b"1\n2\nNA\n"),
+        (b"\n2\n1\n", b"1\n2\n"),
+        (b"x\r\n2\r\n\r\n1", b"x\r\n1\r\n2\r\n"),
         (b"2\r\n1\r", b"1\r\n2\r\n"),
         (b"3\n2\r\n1", b"1\n2\r\n3\n"),
+        (b"3\r1\r\n2\n", b"1\r\n2\n3\r"),
+        (b"1,5\n10\n1,25\n", b"1,25\n1,5\n10\n"),
+        (b"$1,200.50\n$30\n", b"$30\n$1,200.50\n"),
+        (b"2 000\n1 000\n", b"1 000\n2 000\n"),
+        (b"day\n3 Feb 2024\n9 Jan 2024\n", b"day\n9 Jan 2024\n3 Feb 2024\n"),
+        (b"# made by hand\n2\n1\n", b"# made by hand\n1\n2\n"),
+        (b"Prices\n\nprice\n2\n1\n", b"Prices\n\nprice\n1\n2\n"),
         (b"x\r2\r1", b"x\r1\r2\r"),
         (b"\xef\xbb\xbf", b"\xef\xbb\xbf"),
         (b"\xef\xbb\xbf2\n1\n", b"\xef\xbb\xbf1\n2\n"),
@@ -84,7 +91,7 @@ def test_lines_come_back_as_they_were(given: bytes, wanted: bytes) -> None:
 def test_the_longest_numbers_and_lines() -> None:
     cells = ["7" * 4095 + last for last in "312"] + ["1" + "0" * 200_000, "0" * 200_000 + "1"]
     assert sort(stdin=text(cells)) == text(in_order(cells))
-    assert_fails(shoal("sort", stdin=b"7" * 4097), 2, "line 1: '777", "...' has too many digits")
+    assert_fails(shoal("sort", stdin=b"7" * 4097), 2, "column 1: '777", "...' has too many digits")
 
 
 def test_the_locale_changes_nothing() -> None:
@@ -95,20 +102,18 @@ def test_the_locale_changes_nothing() -> None:
 @pytest.mark.parametrize(
     ("given", "phrase"),
     [
-        (b"1\n2\nthree\n", "line 3: 'three' is not a number"),
-        (b"\nx\r\ny\r\n", "line 3: 'y' is not a number"),
-        (b"1\n12abc\n", "line 2: '12abc' is not a number"),
-        (b"a,b\n1,x\n", "line 2: '1,x' is not a number; if the file has several columns"),
-        (b"1,5\n2\n", "line 1: '1,5' is not a plain number"),
-        (b"0x10\n2\n", "line 1: '0x10' is not a plain number"),
-        (b"2\t1\n", "line 1: '2\\x091' is not a plain number"),
-        (b"3 -1 2e3\n", "line 1: '3 -1 2e3' is not a plain number"),
-        (b"[3, 1, 2]\n", "line 1: '[3, 1, 2]' is not a plain number"),
-        (b"3\r1\r2\n", "line 1: '3\\x0d1\\x0d2' is not a number: the file mixes"),
-        (b"1\n2\0\n", "line 2: '2\\x00' is not text"),
+        (b"1\n2\nthree\n", "line 3, column 1: 'three' is not a number, unlike '1' in line 1"),
+        (b"\nx\r\ny\r\n", "line 2: 'x' is not a number, and may or may not be a header"),
+        (b"1\n12abc\n", "line 2, column 1: '12abc' is not a number"),
+        (b"a,b\n1,2\n", "has 2 columns, so give --by"),
+        (b"1,234\n999\n", "line 1, column 1: '1,234' can be read two ways"),
+        (b"2\t1\n", "has 2 columns"),
+        (b"3 -1 2e3\n", "has 3 columns"),
+        (b"1\n2\0\n", "is not text"),
         (b"\0\0\x80?\0\0\0@", "raw binary needs --type"),
-        ("2\n1\n".encode("utf-16"), "is UTF-16"),
-        ("2\n1\n".encode("utf-16-le"), "UTF-16 must be converted"),
+        (b"\3\0\1\0\2\0\4\0", "raw binary needs --type"),
+        ("2\n1\n".encode("utf-32"), "is UTF-32"),
+        ("2\n1\n".encode("utf-16") + b"3", "ends within a character"),
         (gzip.compress(b"2\n1\n", mtime=0), "gzip"),
         (b"PK\3\4", ".npz"),
     ],
@@ -142,5 +147,5 @@ def test_check_names_the_first_line(given: bytes, phrase: str) -> None:
 )
 def test_real_columns(name: str, column: str) -> None:
     with shared_file(name).open(newline="", encoding="utf-8") as file:
-        cells = [row[column] for row in csv.DictReader(file)]
+        cells = [row[column] or "NA" for row in csv.DictReader(file)]
     assert sort(stdin=text([column, *cells])).decode().splitlines() == [column, *in_order(cells)]

@@ -53,7 +53,7 @@ static void excerpts_are_short_and_printable(void **state)
 {
     (void)state;
     const io_excerpt escaped = io_excerpt_of("a\x1b[2J\xff", 6);
-    assert_string_equal(escaped.text, "a\\x1b[2J\\xff");
+    assert_string_equal(escaped.text, "a\\x1b[2J\xC3\xBF");
     static const char zeros[1000];
     const io_excerpt cut = io_excerpt_of(zeros, sizeof zeros);
     assert_string_equal(cut.text + sizeof cut.text - sizeof "\\x00...", "\\x00...");

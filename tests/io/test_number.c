@@ -5,21 +5,19 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
-static io_number number_in(const char *text)
+static int64_t key_in(const char *text, size_t depth)
 {
-    io_number number;
-    if (io_parse_cell(text, strlen(text), &number) != IO_CELL_NUMBER)
+    io_value value = {.key = 0};
+    if (io_read_number(io_span_of(text), IO_DECIMAL_POINT, depth, &value) < IO_FITS_THIS)
         fail_msg("'%s' was not read as a number", text);
-    return number;
+    return value.key;
 }
 
-static int compare(const char *left_text, const char *right_text)
+static int compare(const char *left, const char *right)
 {
-    const io_number left = number_in(left_text);
-    const io_number right = number_in(right_text);
     for (size_t depth = 0;; depth++) {
-        const int64_t left_key = io_number_key(&left, depth);
-        const int64_t right_key = io_number_key(&right, depth);
+        const int64_t left_key = key_in(left, depth);
+        const int64_t right_key = key_in(right, depth);
         if (left_key != right_key || !io_key_goes_deeper(left_key))
             return (left_key > right_key) - (left_key < right_key);
     }
@@ -61,8 +59,7 @@ static void keys_follow_exact_values(void **state)
                 fail_msg("%s and %s are out of order", ascending[j], ascending[i]);
         }
     }
-    const io_number infinity = number_in("inf");
-    assert_true(io_number_key(&infinity, 0) < IO_KEY_BEYOND_NUMBERS);
+    assert_true(key_in("inf", 0) < IO_KEY_BEYOND_NUMBERS);
 }
 
 static void spellings_of_one_value_tie(void **state)
@@ -74,7 +71,12 @@ static void spellings_of_one_value_tie(void **state)
         {"1000.", "+.001E+6"},
         {"010", "10.000"},
         {"0.05", "5e-2"},
-        {"-1.5", "\t\" -1.5\" "},
+        {"-1.5", "\t -1.5 "},
+        {"-1234567.5", "($1,234,567.50)"},
+        {"-1234567.5", "$-12,34,567.5"},
+        {"-1234.5", "1'234.5- CHF"},
+        {"1000", "1 000 \xE2\x82\xAC"},
+        {"0.125", "12.5 %"},
         {"-2", "\xE2\x88\x92"
                "2\xC2\xA0"},
         {"inf", "+Infinity"},
@@ -87,26 +89,63 @@ static void spellings_of_one_value_tie(void **state)
     }
 }
 
-static void expect_kind(io_cell_kind kind, const char *const *cells)
+static void expect_readings(unsigned readings, const char *const *cells)
 {
     for (; *cells != NULL; cells++) {
-        io_number number;
-        if (io_parse_cell(*cells, strlen(*cells), &number) != kind)
-            fail_msg("'%s' is not of kind %d", *cells, kind);
+        const unsigned found = io_try_readings(io_span_of(*cells), IO_VALUE_READINGS).readings;
+        if (found != readings)
+            fail_msg("'%s' has the readings %#x, not %#x", *cells, found, readings);
     }
 }
 
-static void other_cells_are_told_apart(void **state)
+static void each_spelling_has_its_readings(void **state)
 {
     (void)state;
-    expect_kind(IO_CELL_MISSING,
-                (const char *[]){"", " ", "\"\"", "NA", "n/a", "NaN", "-nan", "NULL", NULL});
-    expect_kind(IO_CELL_OTHER_SPELLING, (const char *[]){"1,5", "1 000", "1.2.3", "0x1F", "$3",
-                                                         "50%", "(7)", "1,5e3", "1d3", "7-", NULL});
-    expect_kind(IO_CELL_WORD, (const char *[]){"-", ".", "e5", "1e", "1e+", "\"", "info", "nano",
-                                               "-NA", "2024 sales", "2024-25", NULL});
-    expect_kind(IO_CELL_TOO_LONG,
-                (const char *[]){"1e100000000000000000", "1e-99999999999999999999999", NULL});
+    expect_readings(IO_NUMBER_READINGS, (const char *[]){"7", "1,234", "-12.345", "1 000", "$3",
+                                                         "50%", "(7)", "20240131", NULL});
+    expect_readings(1 << IO_DECIMAL_POINT, (const char *[]){"1.5", "0.125", "1234.567", "1,234,567",
+                                                            "1,234.5", "3.", NULL});
+    expect_readings(1 << IO_DECIMAL_COMMA, (const char *[]){"1,5", "0,125", "1,5e3", "1.234.567",
+                                                            "1.234,5", "1 234,5", NULL});
+    expect_readings(IO_DATE_READINGS, (const char *[]){"2024-02-29", "2024/1/5", "03/04/05",
+                                                       "5 Jan 2024", "2024-01", "9:30", NULL});
+    expect_readings(1 << IO_DAY_FIRST | 1 << IO_MONTH_FIRST, (const char *[]){"03/04/2020", NULL});
+    expect_readings(1 << IO_DAY_FIRST, (const char *[]){"13.04.2020", "31/1/99", NULL});
+    expect_readings(1 << IO_MONTH_FIRST, (const char *[]){"4/13/2020 1:05 PM", "1/31/24", NULL});
+    expect_readings(0, (const char *[]){"-",
+                                        ".",
+                                        "e5",
+                                        "1e",
+                                        "1e+",
+                                        "info",
+                                        "0x1F",
+                                        "1.2.3",
+                                        "1.2.10",
+                                        "1,23,4",
+                                        "1 2",
+                                        "1,234 567,890",
+                                        "(7",
+                                        "--7",
+                                        "$5%",
+                                        "2024 sales",
+                                        "2024-25",
+                                        "2023-02-29",
+                                        "1900-02-29",
+                                        "13/13/2020",
+                                        "2024-01-01 25:00",
+                                        "2024-01-01T10:60",
+                                        "13:00 PM",
+                                        "May",
+                                        "May 5",
+                                        NULL});
+    for (const char *const *cell =
+             (const char *[]){"", " ", "NA", "n/a", "NaN", "-nan", "NULL", NULL};
+         *cell != NULL; cell++)
+        assert_true(io_is_missing(io_span_of(*cell), NULL));
+    assert_false(io_is_missing(io_span_of("nano"), NULL));
+    assert_true(io_try_readings(io_span_of("1e100000000000000000"), IO_VALUE_READINGS).is_too_long);
+    assert_true(
+        io_try_readings(io_span_of("1e-99999999999999999999999"), IO_VALUE_READINGS).is_too_long);
 }
 
 static void expect_same_key(const char *digits, int length, int point)
@@ -116,10 +155,8 @@ static void expect_same_key(const char *digits, int length, int point)
     for (size_t form = 0; form < 2 * COUNT_OF(exponents); form++) {
         (void)snprintf(text, sizeof text, "%s%.*s%s%s%s", form % 2 == 0 ? "" : "-", point, digits,
                        point <= length ? "." : "", digits + point, exponents[form / 2]);
-        const io_number number = number_in(text);
         int64_t key = 0;
-        if (io_short_number_key(text, &key) != text + strlen(text) ||
-            key != io_number_key(&number, 0))
+        if (io_short_number_key(text, '.', &key) != text + strlen(text) || key != key_in(text, 0))
             fail_msg("the fast path misreads %s", text);
     }
 }
@@ -155,13 +192,13 @@ static void the_fast_path_stops_at_every_other_byte(void **state)
     int64_t key = 0;
     for (int byte = 0; byte < 256; byte++) {
         const char text[32] = {'1', 'e', '5', (char)byte, '.', '7'};
-        assert_ptr_equal(io_short_number_key(text, &key),
+        assert_ptr_equal(io_short_number_key(text, '.', &key),
                          text + (byte >= '0' && byte <= '9' ? 4 : 3));
     }
-    assert_null(io_short_number_key((char[32]){"-."}, &key));
-    assert_null(io_short_number_key((char[32]){"0e+"}, &key));
-    assert_null(io_short_number_key((char[32]){"1e300"}, &key));
-    assert_null(io_short_number_key((char[32]){"18446744073709551616"}, &key));
+    assert_null(io_short_number_key((char[32]){"-."}, '.', &key));
+    assert_null(io_short_number_key((char[32]){"0e+"}, '.', &key));
+    assert_null(io_short_number_key((char[32]){"1e300"}, '.', &key));
+    assert_null(io_short_number_key((char[32]){"18446744073709551616"}, '.', &key));
 }
 
 int main(void)
@@ -169,7 +206,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_follow_exact_values),
         cmocka_unit_test(spellings_of_one_value_tie),
-        cmocka_unit_test(other_cells_are_told_apart),
+        cmocka_unit_test(each_spelling_has_its_readings),
         cmocka_unit_test(the_fast_path_agrees_with_the_general_one),
         cmocka_unit_test(the_fast_path_stops_at_every_other_byte),
     };

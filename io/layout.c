@@ -1,0 +1,232 @@
+#include "layout.h"
+
+#include "memory.h"
+#include "sample.h"
+
+/* A CR ends rows if one comes before any LF, outside quotes. A CR before a separator or an LF
+ * doesn't count: that is what pasting CRLF files side by side leaves behind. */
+static char guess_line_end(io_span text, char quote)
+{
+    bool is_quoted = false;
+    bool has_cr = false;
+    for (size_t i = 0; i < io_length(text) && i < IO_MOST_ROW_BYTES; i++) {
+        const char *next = text.next + i;
+        if (*next == '\n' && !is_quoted)
+            return '\n';
+        is_quoted ^= *next == quote;
+        if (*next == '\r' && !is_quoted && strchr("\r\n,;|\t", next[1]) == NULL)
+            return '\r';
+        has_cr |= *next == '\r' && next[1] != '\n' && !is_quoted;
+    }
+    return has_cr ? '\r' : '\n';
+}
+
+/* Ends the last line as the first one ends. */
+static void end_last_line(io_bytes *bytes, io_span text, const io_dialect *dialect)
+{
+    if (io_is_empty(text) || io_is_line_end(dialect, text.end[-1]))
+        return;
+    const char *second = io_skip_line(dialect, text);
+    const bool is_crlf = second - text.next >= 2 && memcmp(second - 2, "\r\n", 2) == 0;
+    if (is_crlf && text.end[-1] != '\r')
+        bytes->data[bytes->size++] = '\r';
+    bytes->data[bytes->size++] = (char)(is_crlf ? '\n' : dialect->line_end);
+    bytes->data[bytes->size] = '\0';
+}
+
+static const char *skip_lines(const io_dialect *dialect, io_span text, size_t count)
+{
+    for (; count > 0 && !io_is_empty(text); count--)
+        text.next = io_skip_line(dialect, text);
+    return text.next;
+}
+
+static const char *find_footer(const io_dialect *dialect, io_span text, size_t lines)
+{
+    for (; lines > 0; lines--) {
+        while (!io_is_empty(text) && (io_is_blank(text.end[-1]) || text.end[-1] == '\n'))
+            text.end--;
+        while (!io_is_empty(text) && !io_is_line_end(dialect, text.end[-1]))
+            text.end--;
+        if (io_is_empty(text))
+            break;
+    }
+    return text.end;
+}
+
+/* Takes the line with which Excel is told the separator. */
+static void take_separator_line(io_span *text, io_dialect *dialect)
+{
+    io_span line = {text->next, io_skip_line(dialect, *text)};
+    if (!io_take(&line, "sep=") || io_length(line) < 2 ||
+        (line.next[1] != '\r' && line.next[1] != '\n') || *line.next == '\r' ||
+        *line.next == dialect->quote)
+        return;
+    if (dialect->split == IO_SPLIT_UNSAID) {
+        dialect->split = IO_SPLIT_AT_BYTE;
+        dialect->separator = *line.next;
+    }
+    text->next = line.end;
+}
+
+/* A '#' that starts a word may be data, as in #ff0000. */
+static bool is_comment(io_span text)
+{
+    return io_take(&text, "#") && !io_is_empty(text) && strchr("# \r\n", *text.next) != NULL;
+}
+
+static void take_comments(const io_dialect *dialect, io_sample_source *source)
+{
+    for (io_span rest = source->text; !io_is_empty(rest);) {
+        const char *next = io_skip_line(dialect, rest);
+        if (is_comment(rest)) {
+            source->comment = (io_span){rest.next + 1, next};
+            source->text.next = next;
+        } else if (io_skip_blank_row(dialect, rest) == NULL) {
+            return;
+        }
+        rest.next = next;
+    }
+}
+
+/* Leaves out the lines that the options place above the header, or else leading comments. */
+static io_sample_source choose_source(io_layout *layout, io_span text)
+{
+    const io_table_options *options = layout->options;
+    io_sample_source source = {options, {text.next, text.next}, text};
+    take_separator_line(&source.text, &layout->dialect);
+    if (options->header_line > 0) {
+        source.text.next = skip_lines(&layout->dialect, text, options->header_line - 1);
+        source.text.next += is_comment(source.text) && source.text.next[1] == ' ';
+    } else if (options->has_no_header && options->top_lines > 0) {
+        source.text.next = skip_lines(&layout->dialect, text, options->top_lines);
+    } else {
+        take_comments(&layout->dialect, &source);
+    }
+    return source;
+}
+
+/* Returns the end of the header, or NULL after a failure. */
+static const char *read_names(io_layout *layout, const char *header, io_error *error)
+{
+    const io_span text = {header, layout->footer.next};
+    io_span raw;
+    const io_row row = io_scan_row(&layout->dialect, text, 0, &raw);
+    if (row.fault != IO_ROW_WHOLE) {
+        io_bad_input(error, layout->file, "line %zu: %s", io_line_at(layout, header),
+                     io_is_empty(text) ? "the text ends before the line that --header gives"
+                                       : io_row_fault_text(row.fault));
+        return NULL;
+    }
+    layout->column_count = row.cell_count;
+    layout->names = io_resize(NULL, row.cell_count, sizeof *layout->names, layout->file, error);
+    if (layout->names == NULL)
+        return NULL;
+    for (io_cells cells = io_cells_of(&layout->dialect, text); io_next_cell(&cells, &raw);)
+        layout->names[cells.row.cell_count - 1] = io_unwrap(raw, layout->dialect.quote).text;
+    return row.end;
+}
+
+static bool accept_doubt(io_layout *layout, const io_sample *sample, io_header_guess guess,
+                         io_error *error)
+{
+    const char *row = guess.last_on_top->text.next;
+    const io_excerpt shown = io_excerpt_of_row(layout, row);
+    const size_t line = io_line_at(layout, row);
+    bool has_values = false;
+    for (size_t i = 0; i < sample->count; i++)
+        has_values |= sample->rows[i].values != 0;
+    /* A list of words is as likely to have no header as one. */
+    if (layout->options->key_count == 0 && sample->width == 1 && !has_values) {
+        io_bad_input(error, layout->file,
+                     "line %zu: '%s' is not a number, and may or may not be a header; to sort "
+                     "text, give --header %zu or --no-header",
+                     line, shown.text, line);
+        return false;
+    }
+    io_append(&layout->notes, "%s: line %zu: '%s' stays on top as a %s; ", layout->file, line,
+              shown.text, guess.header == guess.last_on_top ? "header" : "title");
+    io_append(&layout->notes, "give %s %zu to confirm that, or else --no-header\n",
+              guess.header == guess.last_on_top ? "--header" : "--top", line);
+    return true;
+}
+
+/* Finds the header and the start of the body, in a text without its footer. */
+static bool find_top(io_layout *layout, const io_sample_source *source, io_span text,
+                     io_error *error)
+{
+    const io_table_options *options = layout->options;
+    const char *said_end =
+        options->top_lines > 0 ? skip_lines(&layout->dialect, text, options->top_lines) : NULL;
+    io_sample sample;
+    io_take_sample(source, &layout->dialect, &sample);
+    layout->column_count = sample.width;
+
+    const char *header = options->header_line > 0 ? source->text.next : NULL;
+    const char *end = source->text.next;
+    if (header == NULL && !options->has_no_header) {
+        const io_header_guess guess = io_guess_header(&sample);
+        if (guess.is_doubtful && said_end == NULL && !accept_doubt(layout, &sample, guess, error))
+            return false;
+        if (guess.header != NULL && (said_end == NULL || guess.header->text.end <= said_end))
+            header = guess.header->text.next;
+        if (guess.last_on_top != NULL)
+            end = guess.last_on_top->text.end;
+    }
+    if (header != NULL) {
+        const char *header_end = read_names(layout, header, error);
+        if (header_end == NULL)
+            return false;
+        const char *rule_end = io_skip_rule(&layout->dialect, (io_span){header_end, text.end});
+        if (header_end >= end)
+            end = rule_end != NULL ? rule_end : header_end;
+        if (said_end != NULL && said_end < header_end)
+            said_end = header_end;
+    }
+    layout->top.end = said_end != NULL ? said_end : end;
+    layout->body = (io_span){layout->top.end, text.end};
+    /* Without a header, the widest of ragged rows says how many columns there are. */
+    for (size_t i = 0; options->is_ragged && layout->names == NULL && i < sample.count; i++) {
+        if (sample.rows[i].cell_count > layout->column_count)
+            layout->column_count = sample.rows[i].cell_count;
+    }
+    return true;
+}
+
+bool io_find_layout(io_bytes *text, const char *file, const io_table_options *options,
+                    io_layout *layout, io_error *error)
+{
+    *layout = (io_layout){.file = file, .options = options, .dialect = options->dialect};
+    io_dialect *dialect = &layout->dialect;
+    io_span lines = {text->data, text->data + text->size};
+    if (options->encoding != IO_LATIN1)
+        (void)io_take(&lines, IO_BYTE_ORDER_MARK);
+    if (dialect->split != IO_SPLIT_AT_BYTE)
+        dialect->separator = '\n';
+    if (dialect->quote == '\0')
+        dialect->quote = '"';
+    if (dialect->line_end == '\0')
+        dialect->line_end = guess_line_end(lines, dialect->quote);
+    end_last_line(text, lines, dialect);
+    lines.end = text->data + text->size;
+
+    layout->top.next = text->data;
+    layout->footer = (io_span){find_footer(dialect, lines, options->footer_lines), lines.end};
+    lines.end = layout->footer.next;
+    const io_sample_source source = choose_source(layout, lines);
+    return (dialect->split != IO_SPLIT_UNSAID || io_guess_separator(&source, layout, error)) &&
+           find_top(layout, &source, lines, error);
+}
+
+size_t io_line_at(const io_layout *layout, const char *position)
+{
+    return 1 + io_count_line_ends(&layout->dialect, (io_span){layout->top.next, position});
+}
+
+io_excerpt io_excerpt_of_row(const io_layout *layout, const char *row)
+{
+    io_span line = {row, io_skip_line(&layout->dialect, (io_span){row, layout->footer.end})};
+    while (!io_is_empty(line) && (line.end[-1] == '\n' || line.end[-1] == '\r'))
+        line.end--;
+    return io_excerpt_of(line.next, io_length(line));
+}

@@ -1,0 +1,54 @@
+/* Where a table's parts are and how its rows are written: what the user says, and what is guessed.
+ */
+#ifndef SHOAL_IO_LAYOUT_H
+#define SHOAL_IO_LAYOUT_H
+
+#include "cell.h"
+#include "names.h"
+#include "row.h"
+#include "text.h"
+
+/* In every field but `sort`, zero leaves the matter to a guess or a default. */
+typedef struct io_table_options {
+    io_encoding encoding;
+    io_dialect dialect;
+    bool has_no_header;
+    size_t header_line;
+    size_t top_lines;    /* that stay on top, whatever the header */
+    size_t footer_lines; /* that stay at the bottom, not counting blank ones */
+    bool is_ragged;
+    unsigned ruled_out_readings;
+    const char *missing_words; /* see io_is_missing */
+    io_key keys[IO_MOST_KEYS];
+    size_t key_count;
+    size_t least_part_bytes; /* of a thread's share of the text */
+    shoal_options sort;
+} io_table_options;
+
+typedef struct io_layout {
+    const char *file; /* for messages */
+    const io_table_options *options;
+    io_dialect dialect;
+    io_span top, body, footer; /* adjacent whole lines, which make up the text */
+    size_t column_count;
+    io_span *names; /* one a column, or NULL without a header; release with free() */
+    io_error notes; /* on guesses that could be wrong, each ended by an LF */
+} io_layout;
+
+/* Ends the text's last line, if need be, and looks at its first rows. A failure leaves nothing to
+ * free. */
+bool io_find_layout(io_bytes *text, const char *file, const io_table_options *options,
+                    io_layout *layout, io_error *error);
+
+size_t io_line_at(const io_layout *layout, const char *position);
+
+/* A row's first line, fit to show in a message. */
+io_excerpt io_excerpt_of_row(const io_layout *layout, const char *row);
+
+static inline io_names io_column_names(const io_layout *layout)
+{
+    return (io_names){layout->file, "column", layout->names, layout->column_count,
+                      layout->options->encoding == IO_LATIN1};
+}
+
+#endif

@@ -1,0 +1,243 @@
+#include "row.h"
+
+#include <stdint.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "input.h"
+
+enum { VECTOR_BYTES = 16, BLOCK_BYTES = 2 * VECTOR_BYTES };
+
+_Static_assert((int)BLOCK_BYTES <= (int)IO_SPARE_BYTES, "a block may start at the last byte");
+
+typedef signed char byte_vector __attribute__((vector_size(VECTOR_BYTES)));
+
+static inline byte_vector matches(const char *text, char wanted)
+{
+    byte_vector bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return bytes == (signed char)wanted;
+}
+
+/* One bit for each byte that matched. */
+static inline uint32_t bits_of(byte_vector matched)
+{
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_epi8((__m128i)matched);
+#else
+    uint64_t halves[2];
+    memcpy(halves, &matched, sizeof halves);
+    /* Each byte keeps a bit of its own, and the product's top byte adds them up. */
+    const uint64_t own_bit = 0x8040201008040201U;
+    const uint64_t each_byte = 0x0101010101010101U;
+    return (uint32_t)((halves[0] & own_bit) * each_byte >> 56 |
+                      (halves[1] & own_bit) * each_byte >> 56 << 8);
+#endif
+}
+
+static inline uint32_t bits_in_block(const char *block, char wanted)
+{
+    return bits_of(matches(block, wanted)) | bits_of(matches(block + VECTOR_BYTES, wanted))
+                                                 << VECTOR_BYTES;
+}
+
+/* The first line end or other wanted byte, or the end of the text. */
+static inline const char *find(io_span text, char line_end, char wanted, char also_wanted)
+{
+    for (const char *next = text.next; next < text.end; next += VECTOR_BYTES) {
+        const uint32_t found = bits_of(matches(next, '\n') | matches(next, line_end) |
+                                       matches(next, wanted) | matches(next, also_wanted));
+        if (found != 0)
+            return next + __builtin_ctz(found) < text.end ? next + __builtin_ctz(found) : text.end;
+    }
+    return text.end;
+}
+
+static bool splits_at_blanks(const io_dialect *dialect)
+{
+    return dialect->split == IO_SPLIT_AT_BLANKS || dialect->split == IO_SPLIT_AT_GAPS;
+}
+
+static inline void skip_blanks(const io_dialect *dialect, io_span *text)
+{
+    while (!io_is_empty(*text) && io_is_blank(*text->next) && *text->next != dialect->separator &&
+           *text->next != dialect->line_end)
+        text->next++;
+}
+
+static inline const char *find_cell_end(const io_dialect *dialect, io_span text)
+{
+    if (!splits_at_blanks(dialect))
+        return find(text, dialect->line_end, dialect->separator, '\n');
+    for (;; text.next++) {
+        text.next = find(text, dialect->line_end, ' ', '\t');
+        if (dialect->split == IO_SPLIT_AT_BLANKS || io_length(text) < 2 || *text.next != ' ' ||
+            io_is_blank(text.next[1]))
+            return text.next;
+    }
+}
+
+/* Takes a quoted part with both its quotes, and tells whether it has a line end. */
+static inline bool take_quoted(const io_dialect *dialect, io_span *text, bool *spans_lines)
+{
+    for (text->next++;;) {
+        text->next = find(*text, dialect->line_end, dialect->quote, '\n');
+        if (io_is_empty(*text))
+            return false;
+        if (*text->next++ != dialect->quote)
+            *spans_lines = true;
+        else if (!io_take_byte(text, dialect->quote))
+            return true;
+    }
+}
+
+static bool fail(io_cells *cells, io_row_fault fault)
+{
+    cells->row.end = cells->rest.end;
+    cells->row.fault = fault;
+    return false;
+}
+
+io_cells io_cells_of(const io_dialect *dialect, io_span text)
+{
+    const bool is_cut_short = io_length(text) > IO_MOST_ROW_BYTES;
+    if (is_cut_short)
+        text.end = text.next + IO_MOST_ROW_BYTES;
+    return (io_cells){dialect, text, is_cut_short, {NULL, 0, IO_ROW_WHOLE}};
+}
+
+__attribute__((always_inline)) static inline bool next_cell(io_cells *cells, io_span *cell)
+{
+    const io_dialect *dialect = cells->dialect;
+    io_span *rest = &cells->rest;
+    if (cells->row.end != NULL)
+        return false;
+    if (cells->row.cell_count++ == IO_MOST_COLUMNS)
+        return fail(cells, IO_ROW_TOO_WIDE);
+    skip_blanks(dialect, rest);
+    cell->next = rest->next;
+    bool spans_lines = false;
+    if (!io_is_empty(*rest) && *rest->next == dialect->quote && dialect->quote != '\n' &&
+        !take_quoted(dialect, rest, &spans_lines))
+        return fail(cells, cells->is_cut_short ? IO_ROW_STRAY_QUOTE : IO_ROW_IN_QUOTES);
+    cell->end = find_cell_end(dialect, *rest);
+    if (spans_lines && !io_is_empty(io_trimmed((io_span){rest->next, cell->end})))
+        return fail(cells, IO_ROW_STRAY_QUOTE);
+
+    rest->next = cell->end;
+    if (splits_at_blanks(dialect))
+        skip_blanks(dialect, rest);
+    if (io_is_empty(*rest))
+        return fail(cells, cells->is_cut_short ? IO_ROW_TOO_LONG : IO_ROW_UNFINISHED);
+    if (io_is_line_end(dialect, *rest->next))
+        cells->row.end = io_after_line_end(*rest);
+    else if (!splits_at_blanks(dialect))
+        rest->next++;
+    return true;
+}
+
+bool io_next_cell(io_cells *cells, io_span *cell)
+{
+    return next_cell(cells, cell);
+}
+
+static io_row scan_cell_by_cell(const io_dialect *dialect, io_span text, size_t column,
+                                io_span *cell)
+{
+    *cell = (io_span){text.next, text.next};
+    io_cells cells = io_cells_of(dialect, text);
+    for (io_span found; next_cell(&cells, &found);) {
+        if (cells.row.cell_count == column + 1)
+            *cell = found;
+    }
+    return cells.row;
+}
+
+/* The baseline of x86-64 has no instruction for it, and the compiler would call a function. */
+static inline size_t count_bits(uint32_t bits)
+{
+    bits -= bits >> 1 & 0x55555555U;
+    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+}
+
+static inline const char *nth_marked(const char *block, uint32_t bits, size_t n)
+{
+    for (; n > 0; n--)
+        bits &= bits - 1;
+    return block + __builtin_ctz(bits);
+}
+
+/* A row without quotes is taken a block at a time, with its separators as bits. */
+io_row io_scan_row(const io_dialect *dialect, io_span text, size_t column, io_span *cell)
+{
+    const io_dialect own = *dialect;
+    const size_t short_of_limits = splits_at_blanks(&own) ? 0 : IO_MOST_COLUMNS - BLOCK_BYTES;
+    io_span found = {text.next, text.next};
+    size_t ended = 0; /* cells that end before this block */
+    for (size_t at = 0; at < io_length(text) && at < short_of_limits; at += BLOCK_BYTES) {
+        const char *block = text.next + at;
+        uint32_t line_ends = bits_in_block(block, '\n');
+        if (own.line_end != '\n')
+            line_ends |= bits_in_block(block, own.line_end);
+        const uint32_t in_row = (line_ends - 1) & ~line_ends;
+        if ((bits_in_block(block, own.quote) & in_row) != 0)
+            break;
+        const uint32_t cell_ends =
+            (bits_in_block(block, own.separator) & in_row) | (line_ends & -line_ends);
+        const size_t count = count_bits(cell_ends);
+        if (column - 1 - ended < count)
+            found.next = found.end = nth_marked(block, cell_ends, column - 1 - ended) + 1;
+        if (column - ended < count)
+            found.end = nth_marked(block, cell_ends, column - ended);
+        ended += count;
+        if (line_ends != 0) {
+            const char *line_end = block + __builtin_ctz(line_ends);
+            if (line_end >= text.end)
+                break;
+            *cell = found;
+            return (io_row){io_after_line_end((io_span){line_end, text.end}), ended, IO_ROW_WHOLE};
+        }
+    }
+    return scan_cell_by_cell(dialect, text, column, cell);
+}
+
+const char *io_row_fault_text(io_row_fault fault)
+{
+    switch (fault) {
+    case IO_ROW_IN_QUOTES:
+    case IO_ROW_STRAY_QUOTE:
+        return "a quote is not closed; if quotes are plain characters here, give --quote none";
+    case IO_ROW_TOO_LONG: return "a row is longer than the limit of 64 MiB";
+    case IO_ROW_TOO_WIDE: return "a row has more than the limit of 1,000,000 columns";
+    default: return "a row has no line end";
+    }
+}
+
+const char *io_skip_line(const io_dialect *dialect, io_span text)
+{
+    text.next = find(text, dialect->line_end, '\n', '\n');
+    return io_is_empty(text) ? text.end : io_after_line_end(text);
+}
+
+size_t io_count_line_ends(const io_dialect *dialect, io_span text)
+{
+    enum { MOST_IN_A_LANE = 127 };
+    const bool counts_cr = dialect->line_end == '\r';
+    size_t count = 0;
+    while (io_length(text) > VECTOR_BYTES) {
+        byte_vector lanes = {0};
+        for (int i = 0; i < MOST_IN_A_LANE && io_length(text) > VECTOR_BYTES; i++) {
+            lanes -= matches(text.next, '\n');
+            if (counts_cr)
+                lanes -= matches(text.next, '\r') & ~matches(text.next + 1, '\n');
+            text.next += VECTOR_BYTES;
+        }
+        for (int lane = 0; lane < VECTOR_BYTES; lane++)
+            count += (size_t)lanes[lane];
+    }
+    for (; !io_is_empty(text); text.next++)
+        count += io_is_line_end(dialect, *text.next) && io_after_line_end(text) == text.next + 1;
+    return count;
+}
