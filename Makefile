@@ -1,6 +1,7 @@
 # Short names for CMake commands; docs/building.md describes each.
 BUILD ?= build
 PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 300
 JOBS ?= $(shell nproc)
 
 VENV := $(abspath $(BUILD))/venv
@@ -14,8 +15,8 @@ SANITIZER_OPTIONS := $(TEST_OPTIONS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DE
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo install bench test test-drivers test-sanitizers test-neon lint format clean \
-        build-tools test-tools lint-tools
+.PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
+        format clean build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
 	cmake -S . -B $(BUILD)
@@ -46,6 +47,18 @@ test-sanitizers: test-tools
 	cmake -S . -B $(BUILD)/tsan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=thread
 	scripts/build-and-test.sh $(BUILD)/tsan --label-regex 'library|pool|cpu_device|runtime' $(ARGS)
 
+# Starting from the seeds alone makes the short run the same each time.
+test-fuzz: FUZZ_LIMIT := -runs=10000;-seed=1;-reload=0
+test-fuzz: FUZZ_CORPUS := short-corpus
+fuzz: FUZZ_LIMIT := -max_total_time=$(FUZZ_SECONDS)
+fuzz: FUZZ_CORPUS := corpus
+test-fuzz fuzz: fuzz-tools
+	rm -rf $(BUILD)/fuzz/tests/fuzz/short-corpus
+	cmake -S . -B $(BUILD)/fuzz $(SANITIZER_OPTIONS) -DCMAKE_C_COMPILER=clang \
+	    -DSHOAL_FUZZ='$(FUZZ_LIMIT)' -DSHOAL_FUZZ_CORPUS=$(FUZZ_CORPUS)
+	ONLY_TARGET=fuzzers scripts/build-and-test.sh $(BUILD)/fuzz --label-regex fuzz \
+	    --timeout $$(($(FUZZ_SECONDS) + 900)) $(ARGS)
+
 test-neon: build-tools
 	@$(NEED) $(CROSS_PACKAGES) qemu-user xz-utils
 	[ -f $(ARM64_CMOCKA)/include/cmocka.h ] || scripts/build-arm64-cmocka.sh $(ARM64_CMOCKA)
@@ -69,6 +82,11 @@ build-tools:
 test-tools: build-tools
 	@$(NEED) $(TEST_PACKAGES)
 	@scripts/make-venv.sh $(VENV) tests/requirements.txt
+
+fuzz-tools: test-tools
+	@$(NEED) clang
+	@find "$$(clang -print-resource-dir)/" -name 'libclang_rt.fuzzer*' | grep -q . || \
+	    $(NEED) "libclang-rt-$$(clang -dumpversion | cut -d. -f1)-dev"
 
 lint-tools: test-tools
 	@$(NEED) $(CROSS_PACKAGES) clang clang-format clang-tidy shellcheck

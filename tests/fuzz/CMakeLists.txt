@@ -1,0 +1,37 @@
+set(SHOAL_FUZZ "" CACHE STRING "libFuzzer's options; if there are any, the fuzzers are built")
+set(SHOAL_FUZZ_CORPUS corpus CACHE STRING "The folder for the inputs that the fuzzers find")
+add_custom_target(fuzzers)
+
+# shoal_add_fuzzer(NAME LIBRARY)
+# The libFuzzer target in NAME.c, with samples in seeds/NAME and tokens in NAME.dict if there are
+# such. Only LIBRARY is instrumented. Other builds just compile the source, for the linters.
+function(shoal_add_fuzzer name library)
+  if(NOT SHOAL_FUZZ)
+    add_library(fuzz_${name} OBJECT ${name}.c)
+    target_link_libraries(fuzz_${name} PRIVATE ${library})
+    return()
+  endif()
+  add_executable(fuzz_${name} ${name}.c)
+  foreach(target fuzz_${name} ${library})
+    target_compile_options(${target} PRIVATE
+      -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  endforeach()
+  target_link_libraries(fuzz_${name} PRIVATE ${library} -fsanitize=fuzzer,address,undefined)
+  add_dependencies(fuzzers fuzz_${name})
+
+  set(arguments ${CMAKE_CURRENT_BINARY_DIR}/${SHOAL_FUZZ_CORPUS}/${name})
+  file(MAKE_DIRECTORY ${arguments})
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+    list(APPEND arguments ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+  endif()
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}.dict)
+    list(APPEND arguments -dict=${CMAKE_CURRENT_SOURCE_DIR}/${name}.dict)
+  endif()
+  add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${arguments} ${SHOAL_FUZZ} -max_len=1024
+                                     -timeout=20 -verbosity=0 -artifact_prefix=${name}-)
+  set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
+endfunction()
+
+shoal_add_fuzzer(npy shoal_io)
+shoal_add_fuzzer(number shoal_io)
+shoal_add_fuzzer(table shoal_io)
