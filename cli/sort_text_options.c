@@ -109,7 +109,9 @@ bool apply_text_option(int option, const char *text, io_table_options *table)
     case OPTION_DECIMAL:
         return parse_reading("--decimal", text, decimal_marks, &table->ruled_out_readings);
     case OPTION_ENCODING: return parse_encoding(text, &table->encoding);
-    case OPTION_FOOTER: return parse_size("--footer", text, &table->footer_lines);
+    case OPTION_FOOTER:
+        table->has_footer_lines = true;
+        return parse_size("--footer", text, &table->footer_lines);
     case OPTION_HEADER: return parse_header(text, table);
     case OPTION_LINE_END:
         return parse_byte("--line-end", text, line_ends, &table->dialect.line_end);

@@ -91,6 +91,33 @@ static io_header_guess without_header(const io_sample *sample)
     return guess;
 }
 
+/* Such as 'about 5' or '#DIV/0!'. */
+static bool may_be_spoiled_value(const io_sample_row *row)
+{
+    for (const char *next = row->text.next; next < row->text.end; next++) {
+        if (io_is_digit(*next) || *next == '#')
+            return true;
+    }
+    return false;
+}
+
+/* In a list, a title looks just like a header. The last word above the first value is taken for
+ * the header, if there are more values than such lines. */
+static io_header_guess settle_in_list(const io_sample *sample, const io_sample_row *first,
+                                      size_t first_value)
+{
+    const io_sample_row *last = first;
+    for (const io_sample_row *row = first; row < sample->rows + first_value; row++) {
+        if (row->words != 0)
+            last = row;
+        else if (row->filled_count > 0)
+            break;
+    }
+    if (sample->count < 2 * first_value || may_be_spoiled_value(last))
+        last = first;
+    return (io_header_guess){last, last, last != first || io_try_readings(last->text, 0).is_near};
+}
+
 static io_header_guess find_by_types(const io_sample *sample, uint64_t typed)
 {
     const io_sample_row *best = NULL;
@@ -111,11 +138,8 @@ static io_header_guess find_by_types(const io_sample *sample, uint64_t typed)
     }
     if (best == NULL)
         return without_header(sample);
-    /* In a list, a title looks just like the header below it. */
-    if (sample->width == 1 && sample->count - index >= index) {
-        for (; best + 1 < sample->rows + index && best[1].words != 0; best++)
-            is_doubtful = true;
-    }
+    if (sample->width == 1)
+        return settle_in_list(sample, best, index);
     return (io_header_guess){best, best, is_doubtful};
 }
 

@@ -54,6 +54,38 @@ static const char *find_footer(const io_dialect *dialect, io_span text, size_t l
     return text.end;
 }
 
+/* Without the option, only the end of a Markdown code fence stays at the bottom. */
+static const char *choose_footer(io_layout *layout, io_span text)
+{
+    const io_table_options *options = layout->options;
+    if (options->has_footer_lines)
+        return find_footer(&layout->dialect, text, options->footer_lines);
+    const char *last = find_footer(&layout->dialect, text, 1);
+    io_span line = {last, text.end};
+    if (last > text.next && io_take(&text, "```") && io_take(&line, "```"))
+        return last;
+    return text.end;
+}
+
+static void note_totals(io_layout *layout)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "sum"};
+    const io_span last = {find_footer(&layout->dialect, layout->body, 1), layout->body.end};
+    io_span raw;
+    if (layout->options->has_footer_lines || last.next == layout->body.next ||
+        io_scan_row(&layout->dialect, last, 0, &raw).fault != IO_ROW_WHOLE)
+        return;
+    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
+        if (io_is_word(io_unwrap(raw, layout->dialect.quote).text, words[i])) {
+            const io_excerpt shown = io_excerpt_of_row(layout, last.next);
+            io_append(&layout->notes,
+                      "%s: line %zu: '%s' is sorted like any other row; give --footer 0 to confirm "
+                      "that, or --footer 1 to keep it last\n",
+                      layout->file, io_line_at(layout, last.next), shown.text);
+        }
+    }
+}
+
 /* Takes the line with which Excel is told the separator. */
 static void take_separator_line(io_span *text, io_dialect *dialect)
 {
@@ -151,6 +183,21 @@ static bool accept_doubt(io_layout *layout, const io_sample *sample, io_header_g
     return true;
 }
 
+/* Without a header, the widest of ragged rows says how many columns there are. And a list with a
+ * separator after each cell is still a list. */
+static void adjust_column_count(io_layout *layout, const io_sample *sample)
+{
+    bool is_list = layout->options->key_count == 0;
+    for (const io_sample_row *row = sample->rows; row < sample->rows + sample->count; row++) {
+        if (layout->options->is_ragged && layout->names == NULL &&
+            row->cell_count > layout->column_count)
+            layout->column_count = row->cell_count;
+        is_list &= row->filled_count + row->has_empty_start <= 1;
+    }
+    if (is_list)
+        layout->column_count = 1;
+}
+
 /* Finds the header and the start of the body, in a text without its footer. */
 static bool find_top(io_layout *layout, const io_sample_source *source, io_span text,
                      io_error *error)
@@ -185,11 +232,7 @@ static bool find_top(io_layout *layout, const io_sample_source *source, io_span 
     }
     layout->top.end = said_end != NULL ? said_end : end;
     layout->body = (io_span){layout->top.end, text.end};
-    /* Without a header, the widest of ragged rows says how many columns there are. */
-    for (size_t i = 0; options->is_ragged && layout->names == NULL && i < sample.count; i++) {
-        if (sample.rows[i].cell_count > layout->column_count)
-            layout->column_count = sample.rows[i].cell_count;
-    }
+    adjust_column_count(layout, &sample);
     return true;
 }
 
@@ -211,11 +254,14 @@ bool io_find_layout(io_bytes *text, const char *file, const io_table_options *op
     lines.end = text->data + text->size;
 
     layout->top.next = text->data;
-    layout->footer = (io_span){find_footer(dialect, lines, options->footer_lines), lines.end};
+    layout->footer = (io_span){choose_footer(layout, lines), lines.end};
     lines.end = layout->footer.next;
     const io_sample_source source = choose_source(layout, lines);
-    return (dialect->split != IO_SPLIT_UNSAID || io_guess_separator(&source, layout, error)) &&
-           find_top(layout, &source, lines, error);
+    if ((dialect->split == IO_SPLIT_UNSAID && !io_guess_separator(&source, layout, error)) ||
+        !find_top(layout, &source, lines, error))
+        return false;
+    note_totals(layout);
+    return true;
 }
 
 size_t io_line_at(const io_layout *layout, const char *position)

@@ -14,7 +14,8 @@ typedef struct io_table_options {
     io_dialect dialect;
     bool has_no_header;
     size_t header_line;
-    size_t top_lines;    /* that stay on top, whatever the header */
+    size_t top_lines; /* that stay on top, whatever the header */
+    bool has_footer_lines;
     size_t footer_lines; /* that stay at the bottom, not counting blank ones */
     bool is_ragged;
     unsigned ruled_out_readings;

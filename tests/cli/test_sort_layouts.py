@@ -112,6 +112,8 @@ LAYOUTS = [
     ("--by b --header 2", '"Title\na,b\n', "x,2\n", "y,1\n"),
     ("--by b --top 2", "a,b\n-,kg\n", "x,2\n", "y,1\n"),
     ("--by 1 --no-header --top 1", "7\n", "2\n", "1\n"),
+    ("--by b", "```csv\na,b\n", "x,\n", "y,1\n", "```\n"),
+    ("--by b --footer 0", "a,b\n", "x,2\n", "Total,1\n"),
     ("--by b --ragged", "a,b\n", "x,2,more\n", "y,1\n"),
     ("--by b --footer 2", "a,b\n", "x,2\n", "y,1\n", "Total,0\n\n(2 rows)\n\n"),
 ]
@@ -144,10 +146,13 @@ def test_no_rows(given):
         ("--by 2", "x,y\na,d\nb,c\n", "x,y\nb,c\na,d\n", "line 1: 'x,y' stays on top as a header"),
         ("", "Prices\nprice\n2\n1\n", "Prices\nprice\n1\n2\n", "give --header 2 to confirm"),
         ("--by 1", "Report\n2,a\n1,b\n", "Report\n1,b\n2,a\n", "stays on top as a title"),
+        ("", 'Prices\n""\nx\n3\n2\n1\n', 'Prices\n""\nx\n1\n2\n3\n', "--header 3"),
+        ("", "0x10\n2\n1\n", "0x10\n1\n2\n", "line 1: '0x10' stays on top"),
+        ("--by b -r", "a,b\nx,1\nTotal,2\n", "a,b\nTotal,2\nx,1\n", "--footer 1 to keep it last"),
         ("--by 2", ",city\n0,b\n1,a\n", ",city\n1,a\n0,b\n", "--no-header"),
     ],
 )
-def test_a_doubtful_header_gets_a_note(words, given, wanted, phrase):
+def test_a_doubtful_header_or_footer_gets_a_note(words, given, wanted, phrase):
     result = shoal("sort", *words.split(), stdin=given.encode())
     assert (result.returncode, result.stdout.decode()) == (0, wanted)
     assert phrase in result.stderr.decode()

@@ -62,7 +62,8 @@ def test_exact_stable_order(seed: int, reverse: bool, nan_first: bool) -> None:
         (b"0\n-0.0\n0e5\n-1\n", b"-1\n0\n-0.0\n0e5\n"),
         (b"9007199254740993\n.5\n9007199254740992", b".5\n9007199254740992\n9007199254740993\n"),
         (b"price\n2\n1", b"price\n1\n2\n"),
-        (b"2024 sales\n2\n1\n", b"2024 sales\n1\n2\n"),
+        (b"sales 2024\n2\n1\n", b"sales 2024\n1\n2\n"),
+        (b"x,\n2,\n1,\n", b"x,\n1,\n2,\n"),
         (b"Temp \xb0C\n2\n1\n", b"Temp \xb0C\n1\n2\n"),
         (b"\r\n \nprice\n2\n1\n", b"\r\n \nprice\n1\n2\n"),
         (b"NA\n2\n\n1\n", b"1\n2\nNA\n"),
@@ -104,6 +105,7 @@ def test_the_locale_changes_nothing() -> None:
     [
         (b"1\n2\nthree\n", "line 3, column 1: 'three' is not a number, unlike '1' in line 1"),
         (b"\nx\r\ny\r\n", "line 2: 'x' is not a number, and may or may not be a header"),
+        (b"x\nabout 5\n1\n2\n3\n", "line 2, column 1 (x): 'about 5' is not a number"),
         (b"1\n12abc\n", "line 2, column 1: '12abc' is not a number"),
         (b"a,b\n1,2\n", "has 2 columns, so give --by"),
         (b"1,234\n999\n", "line 1, column 1: '1,234' can be read two ways"),

@@ -8,7 +8,8 @@ static io_table_options options_from(uint8_t choice)
 {
     static const char *const names[][2] = {{NULL, NULL}, {"1", NULL}, {"2", "1"}, {"b", NULL}};
     io_table_options options = {.is_ragged = (choice & 4) != 0,
-                                .footer_lines = (choice & 0xC0) == 0xC0,
+                                .has_footer_lines = (choice & 0xC0) == 0xC0,
+                                .footer_lines = 1,
                                 .sort = SHOAL_OPTIONS_INIT};
     options.sort.threads = 1;
     for (size_t i = 0; i < 2 && names[choice % 4][i] != NULL; i++)
