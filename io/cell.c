@@ -40,12 +40,14 @@ bool io_is_missing(io_span text, const char *words)
             io_is_word(text, "+nan"));
 }
 
-/* Spares most words the parsers: every value has a digit near its start, or is infinite. */
+/* Spares most words the parsers: every value has a digit near its start, or the nf of inf. */
 static bool may_be_value(io_span text)
 {
     enum { MOST_BYTES_BEFORE_DIGIT = 64 };
+    unsigned last_two = 0; /* in lower case, if they are letters */
     for (size_t i = 0; i < io_length(text) && i < MOST_BYTES_BEFORE_DIGIT; i++) {
-        if (io_is_digit(text.next[i]) || (text.next[i] | ' ') == 'f')
+        last_two = (uint16_t)(last_two << 8 | (unsigned char)text.next[i] | ' ');
+        if (io_is_digit(text.next[i]) || last_two == ('n' << 8 | 'f'))
             return true;
     }
     return false;

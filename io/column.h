@@ -63,8 +63,8 @@ void io_column_describe_doubt(const io_column *column, const char *row, io_readi
 static inline io_cell io_column_cell(const io_column *column, const char *row)
 {
     const io_layout *layout = column->layout;
-    io_span raw;
-    (void)io_scan_row(&layout->dialect, (io_span){row, layout->body.end}, column->index, &raw);
+    const io_span raw =
+        io_find_cell(&layout->dialect, (io_span){row, layout->body.end}, column->index);
     return io_unwrap(raw, layout->dialect.quote);
 }
 

@@ -143,13 +143,17 @@ bool io_next_cell(io_cells *cells, io_span *cell)
 }
 
 static io_row scan_cell_by_cell(const io_dialect *dialect, io_span text, size_t column,
-                                io_span *cell)
+                                bool stops_at_cell, io_span *cell)
 {
     *cell = (io_span){text.next, text.next};
-    io_cells cells = io_cells_of(dialect, text);
+    const io_dialect own = *dialect;
+    io_cells cells = io_cells_of(&own, text);
     for (io_span found; next_cell(&cells, &found);) {
-        if (cells.row.cell_count == column + 1)
+        if (cells.row.cell_count == column + 1) {
             *cell = found;
+            if (stops_at_cell)
+                break;
+        }
     }
     return cells.row;
 }
@@ -170,7 +174,8 @@ static inline const char *nth_marked(const char *block, uint32_t bits, size_t n)
 }
 
 /* A row without quotes is taken a block at a time, with its separators as bits. */
-io_row io_scan_row(const io_dialect *dialect, io_span text, size_t column, io_span *cell)
+__attribute__((always_inline)) static inline io_row
+scan(const io_dialect *dialect, io_span text, size_t column, bool stops_at_cell, io_span *cell)
 {
     const io_dialect own = *dialect;
     const size_t short_of_limits = splits_at_blanks(&own) ? 0 : IO_MOST_COLUMNS - BLOCK_BYTES;
@@ -192,6 +197,10 @@ io_row io_scan_row(const io_dialect *dialect, io_span text, size_t column, io_sp
         if (column - ended < count)
             found.end = nth_marked(block, cell_ends, column - ended);
         ended += count;
+        if (stops_at_cell && ended > column) {
+            *cell = found;
+            return (io_row){.end = NULL};
+        }
         if (line_ends != 0) {
             const char *line_end = block + __builtin_ctz(line_ends);
             if (line_end >= text.end)
@@ -200,7 +209,19 @@ io_row io_scan_row(const io_dialect *dialect, io_span text, size_t column, io_sp
             return (io_row){io_after_line_end((io_span){line_end, text.end}), ended, IO_ROW_WHOLE};
         }
     }
-    return scan_cell_by_cell(dialect, text, column, cell);
+    return scan_cell_by_cell(dialect, text, column, stops_at_cell, cell);
+}
+
+io_row io_scan_row(const io_dialect *dialect, io_span text, size_t column, io_span *cell)
+{
+    return scan(dialect, text, column, false, cell);
+}
+
+io_span io_find_cell(const io_dialect *dialect, io_span text, size_t column)
+{
+    io_span cell;
+    (void)scan(dialect, text, column, true, &cell);
+    return cell;
 }
 
 const char *io_row_fault_text(io_row_fault fault)

@@ -44,6 +44,9 @@ typedef struct io_row {
  * empty if the row is too short. */
 io_row io_scan_row(const io_dialect *dialect, io_span text, size_t column, io_span *cell);
 
+/* The same cell, in a row that is known to be whole. The rest of the row is not looked at. */
+io_span io_find_cell(const io_dialect *dialect, io_span text, size_t column);
+
 /* The slower way, which visits every cell. `row` is complete once io_next_cell returns false. */
 typedef struct io_cells {
     const io_dialect *dialect;

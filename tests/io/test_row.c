@@ -40,6 +40,7 @@ static void cells_are_found_on_both_sides_of_each_block(void **state)
                 io_span cell;
                 assert_int_equal(io_scan_row(&csv, io_span_of(text), column, &cell).cell_count, 2);
                 assert_int_equal(io_length(cell), lengths[column]);
+                assert_true(io_equals(io_find_cell(&csv, io_span_of(text), column), cell));
                 assert_true(column == 2 || cell.next == text + column * (first + 1));
             }
         }
