@@ -154,11 +154,13 @@ static size_t read_declarator(const lang_program *program, size_t at, lang_symbo
         at = read_stars(program, at + 1, symbol);
     if (is_identifier(word_at(program, at)) && symbol->declaration->place != IN_CAST)
         symbol->name = at++;
-    symbol->decays = symbol->declaration->place == IN_PARAMETERS && id_at(program, at) == '[';
+    bool is_array = id_at(program, at) == '[' || (symbol->dimensions && !symbol->stars);
+    symbol->decays = is_array && symbol->declaration->place == IN_PARAMETERS;
     at = read_dimensions(program, at, symbol);
     if (group && at == program->notes[group].partner)
         at = read_dimensions(program, at + 1, symbol);
     if (id_at(program, at) == '(') {
+        symbol->is_function_pointer = group;
         if (!group && symbol->role != ROLE_TYPE)
             symbol->role = ROLE_FUNCTION;
         at = skip_attributes(program, skip(program, at));
@@ -218,7 +220,8 @@ static bool read_symbols(lang_program *program, lang_item *item, lang_declaratio
     if (is_single)
         return id_at(program, at) == ')' ||
                (id_at(program, at) == ',' && declaration->place == IN_PARAMETERS);
-    return id_at(program, at) == ';' || at == item->body;
+    bool has_body = id_at(program, at) == '{' && declaration->symbols->role == ROLE_FUNCTION;
+    return id_at(program, at) == ';' || has_body;
 }
 
 lang_declaration *shoal_lang_read_declaration(lang_program *program, lang_item *item, size_t at,

@@ -95,14 +95,19 @@ static bool keep_if_needed(const lang_program *program, lang_item *item)
     return item->is_kept = true;
 }
 
-/* Subscripts are passed over: `x[tile[i]]` is not in the tile. */
+/* By its address: neither `x + tile[i]` nor `&x[tile[i]]` is in the tile. */
 static bool mentions_block_memory(const lang_program *program, lang_range value)
 {
     for (size_t at = value.start; at < value.end;
          at = id_at(program, at) == '[' ? skip(program, at) : at + 1) {
         spend(program->context, 1);
         const lang_symbol *symbol = program->notes[at].symbol;
-        if (symbol && (symbol->storage != STORED_PLAINLY || symbol->points_into_block))
+        if (!symbol || (symbol->storage == STORED_PLAINLY && !symbol->points_into_block))
+            continue;
+        unsigned levels = symbol->stars + symbol->dimensions;
+        for (size_t next = at + 1; levels && id_at(program, next) == '['; levels--)
+            next = skip(program, next);
+        if (levels || id_at(program, at - 1) == '&')
             return true;
     }
     return false;

@@ -9,14 +9,15 @@
 #include "base/arithmetic.h"
 #include "lang/preprocess.h"
 
-extern const char shoal_common_prelude[], shoal_constants_prelude[], shoal_ring_prelude[],
-    shoal_split_prelude[];
+extern const char shoal_common_prelude[], shoal_constants_prelude[], shoal_intrinsics_prelude[],
+    shoal_ring_prelude[], shoal_split_prelude[];
 
 static const struct {
     const char *name;
     const char *text;
 } built_in_headers[] = {
     {"shoal/constants.h", shoal_constants_prelude},
+    {"shoal/intrinsics.h", shoal_intrinsics_prelude},
     {"shoal/ring.h", shoal_ring_prelude},
     {"shoal/split.h", shoal_split_prelude},
 };

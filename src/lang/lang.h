@@ -6,11 +6,13 @@
  *
  * For C, C++ and CUDA the text differs from the source in these ways:
  * - A kernel starts `__global__`, and for CUDA `extern "C" __global__`. It is not static or inline.
- *   Other functions start `__device__`. No other `extern "C"` is left, and no `__host__`.
+ *   Other functions are `__device__`, and on the CPU static too. No other `extern "C"` is left, and
+ * no `__host__`.
  * - The Ascend spellings are gone, and `restrict` is `__restrict__`.
  * - `static __shared__` is `__shared__`.
  * - For C and C++, `extern __shared__ T name[];` is gone, and each use of the name is
  *   `((T *)shoal_dynamic_block_memory())`.
+ * - For C and C++, an atomic's `&array[i]` in block memory is `shoal_in_block_memory(&array[i])`.
  * - For C, `constexpr` is gone, and a struct's tag names its type. */
 #ifndef SHOAL_LANG_LANG_H
 #define SHOAL_LANG_LANG_H

@@ -22,6 +22,9 @@ static void write_renamed(lang_writer *out, size_t at, const char *ending)
 
 static size_t write_call(lang_writer *out, size_t at)
 {
+    const lang_item *function = function_at(out->program, at);
+    if (function->head != function->range.start)
+        refuse_cxx(out->program, function->range.start);
     const lang_instance *callee = shoal_lang_instance_for(out, at);
     write_renamed(out, at, callee->key);
     shoal_lang_write(out, "(");
@@ -220,8 +223,6 @@ static void add_to(lang_text *output, const lang_writer *part)
 void shoal_lang_write_instance(lang_program *program, lang_instance *instance)
 {
     const lang_item *item = instance->function;
-    if (item->head != item->range.start)
-        refuse_cxx(program, item->range.start);
     if (!item->result || item->result->is_reference)
         REFUSE_AT(program, item->name, "OpenCL compiles only C, and this is no function of C");
     descend(program->context, &program->tokens[item->name]);

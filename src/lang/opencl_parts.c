@@ -38,9 +38,13 @@ void shoal_lang_write_specifiers(lang_writer *out, const lang_symbol *symbol, ui
 void shoal_lang_write_parameter(lang_writer *out, const lang_symbol *parameter)
 {
     shoal_lang_move_to(out, parameter->declaration->specifiers.start);
+    bool decays = parameter->decays && parameter->name;
+    bool has_brackets = id_at(out->program, parameter->name + 1) == '[';
+    shoal_lang_write(out, decays && !has_brackets ? "SHOAL_DECAYED(" : "");
     shoal_lang_write_specifiers(out, parameter, 0);
+    shoal_lang_write(out, decays && !has_brackets ? ")" : "");
     lang_range rest = parameter->declarator;
-    if (parameter->decays && parameter->name) {
+    if (decays && has_brackets) {
         shoal_lang_write_range(out, (lang_range){rest.start, parameter->name});
         shoal_lang_write(out, "(*");
         shoal_lang_write_range(out, (lang_range){parameter->name, parameter->name + 1});
@@ -62,6 +66,8 @@ static void check_variable(const lang_program *program, const lang_symbol *symbo
     size_t at = declaration->specifiers.start;
     if (symbol->is_reference)
         REFUSE_AT(program, at, "OpenCL has no references; use a pointer");
+    if (symbol->is_function_pointer)
+        REFUSE_AT(program, at, "OpenCL has no pointers to functions; choose with a switch");
     if (symbol->role == ROLE_FUNCTION && declaration->place == IN_STRUCT)
         REFUSE_AT(program, at, "OpenCL has no methods; use a function that takes a pointer");
     if (symbol->role != ROLE_VARIABLE || symbol->storage != STORED_PLAINLY)

@@ -16,12 +16,32 @@ static size_t write_block_declaration(lang_writer *out, const lang_declaration *
     return declaration->specifiers.end;
 }
 
+/* The end of `&tile[i][j]` as an atomic's first argument, or 0. */
+static size_t end_of_block_address(const lang_program *program, size_t at)
+{
+    const lang_symbol *symbol = id_at(program, at) == '&' ? program->notes[at + 1].symbol : NULL;
+    if (!symbol || symbol->storage == STORED_PLAINLY || symbol->stars ||
+        id_at(program, at - 1) != '(' || id_at(program, at - 2) != ID_ATOMIC)
+        return 0;
+    size_t end = at + 2;
+    for (unsigned i = 0; i < symbol->dimensions && id_at(program, end) == '['; i++)
+        end = skip(program, end);
+    return id_at(program, end) == ',' ? end : 0;
+}
+
 static size_t plain_rule(lang_writer *out, size_t at)
 {
     const lang_note *note = &out->program->notes[at];
     const lang_symbol *first = note->declaration ? note->declaration->symbols : NULL;
     if (first && first->storage != STORED_PLAINLY)
         return write_block_declaration(out, note->declaration);
+    size_t end = target_of(out) == SHOAL_TARGET_CUDA ? 0 : end_of_block_address(out->program, at);
+    if (end) {
+        shoal_lang_write(out, "shoal_in_block_memory(&");
+        shoal_lang_write_range(out, (lang_range){at + 1, end});
+        shoal_lang_write(out, ")");
+        return end;
+    }
     if (note->symbol && note->symbol->storage == STORED_DYNAMICALLY &&
         target_of(out) != SHOAL_TARGET_CUDA)
         shoal_lang_write_dynamic(out, note->symbol, "", "shoal_dynamic_block_memory()");
@@ -32,6 +52,14 @@ static size_t plain_rule(lang_writer *out, size_t at)
     return at + 1;
 }
 
+/* Defined here, and neither a template nor a member. */
+static bool can_be_static(const lang_program *program, const lang_item *item)
+{
+    int before = item->name ? id_at(program, item->name - 1) : ID_NONE;
+    return word_at(program, item->name)->function && item->head == item->range.start &&
+           before != ID_SCOPE && before != '~';
+}
+
 static void write_function(lang_writer *out, const lang_item *item)
 {
     const lang_program *program = out->program;
@@ -40,9 +68,10 @@ static void write_function(lang_writer *out, const lang_item *item)
     if (is_kernel(item)) {
         unwanted |= IS_STATIC | IS_EXTERN | IS_INLINE | IS_FORCEINLINE;
         prefix = target_of(out) == SHOAL_TARGET_CUDA ? "extern \"C\" __global__" : "__global__";
-    } else if (target_of(out) == SHOAL_TARGET_C) {
-        /* In C, `inline` without `static` defines nothing that a call could link to. */
-        unwanted |= IS_STATIC | IS_EXTERN | IS_CONSTEXPR;
+    } else if (target_of(out) != SHOAL_TARGET_CUDA && can_be_static(program, item)) {
+        /* So that one kernel's build is without the code and block memory of the others' functions,
+         * and because in C an `inline` without `static` defines nothing to link to. */
+        unwanted |= IS_STATIC | IS_EXTERN | (target_of(out) == SHOAL_TARGET_C ? IS_CONSTEXPR : 0);
         prefix = "static __device__";
     }
     if (item->traits & IS_FORCEINLINE)

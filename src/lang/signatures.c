@@ -25,8 +25,7 @@ static const char *spelling_of(const lang_program *program, const lang_symbol *p
 static const shoal_parameter_info *describe_parameter(const lang_program *program, lang_range entry)
 {
     const lang_symbol *symbol = parameter_of(program, entry);
-    if (!symbol || symbol->role != ROLE_VARIABLE ||
-        id_at(program, symbol->declarator.end - 1) == ')')
+    if (!symbol || symbol->role != ROLE_VARIABLE || symbol->is_function_pointer)
         REFUSE_AT(program, entry.start,
                   "a kernel's parameter is a number or a pointer, such as `int n` or `float *x`");
     if (!symbol->name)
@@ -44,7 +43,7 @@ static const shoal_parameter_info *describe_parameter(const lang_program *progra
                   "a launch can't pass block memory as '%s'; declare `extern __shared__` in the "
                   "kernel instead",
                   name);
-    if (!symbol->stars && (!declaration->type || symbol->dimensions))
+    if (!symbol->stars && !declaration->type)
         REFUSE_AT(program, entry.start,
                   "'%s' has the type %s, but a kernel takes only numbers and pointers; pass a "
                   "struct by pointer, or as its members",

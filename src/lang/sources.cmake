@@ -20,5 +20,6 @@ target_sources(shoal_objects PRIVATE
 )
 shoal_embed(shoal_objects shoal_common_prelude lang/preludes/common.h)
 shoal_embed(shoal_objects shoal_constants_prelude lang/preludes/constants.h)
+shoal_embed(shoal_objects shoal_intrinsics_prelude lang/preludes/intrinsics.h)
 shoal_embed(shoal_objects shoal_ring_prelude portable/ring.h)
 shoal_embed(shoal_objects shoal_split_prelude portable/split.h)

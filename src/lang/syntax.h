@@ -54,7 +54,7 @@ typedef struct lang_symbol {
     unsigned stars;         /* these count those of a typedef too */
     unsigned dimensions;
     bool decays; /* a parameter written as an array; counted as a star */
-    bool is_reference;
+    bool is_reference, is_function_pointer;
     bool is_read_only;      /* its innermost elements are const */
     bool points_into_block; /* as far as the warning on volatile needs to know */
     uint64_t hoisted_bit;   /* for block memory declared outside kernels */

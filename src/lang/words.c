@@ -91,8 +91,11 @@ static const word_group names[] = {
 
     {"threadIdx blockIdx blockDim gridDim", .id = ID_POSITION},
     {"printf", .id = ID_PRINTF},
+    {"atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec atomicCAS atomicAnd "
+     "atomicOr atomicXor",
+     .id = ID_ATOMIC},
     {"SHOAL_FOR", ID_SHOAL_FOR, IS_KEYWORD, .uses = SHOAL_USES_FOR},
-    {"__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or shoal_tile_copy "
+    {"__syncthreads shoal_tile_copy "
      "shoal_tile_copy_async shoal_tile_wait",
      .uses = SHOAL_USES_BARRIER},
     {"__shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync __ballot_sync __any_sync "

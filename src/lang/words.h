@@ -63,6 +63,7 @@ enum {
     ID_SHOAL_FOR,
     ID_POSITION,
     ID_PRINTF,
+    ID_ATOMIC,
     ID_MATHS_OF_ONE,
     ID_MATHS_OF_TWO,
     ID_RESERVED, /* by OpenCL */

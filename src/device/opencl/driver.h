@@ -36,6 +36,7 @@ typedef struct _cl_event *ocl_event;
     each(CL_INVALID_COMMAND_QUEUE, -36) \
     each(CL_INVALID_MEM_OBJECT, -38) \
     each(CL_INVALID_BUILD_OPTIONS, -43) \
+    each(CL_INVALID_KERNEL_NAME, -46) \
     each(CL_INVALID_ARG_VALUE, -50) \
     each(CL_INVALID_KERNEL_ARGS, -52) \
     each(CL_INVALID_WORK_GROUP_SIZE, -54) \

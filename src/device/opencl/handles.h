@@ -64,6 +64,7 @@ typedef struct opencl_buffer {
 typedef struct opencl_program {
     shoal_program base;
     ocl_program handle;
+    bool has_warps;       /* so its blocks are flat: see the prelude */
     pthread_mutex_t lock; /* a kernel holds its arguments from when they are set until its launch */
 } opencl_program;
 
@@ -121,7 +122,8 @@ uint32_t shoal_opencl_suit_block(const shoal_program *program, const shoal_kerne
                                  bool by_items);
 shoal_status shoal_opencl_launch(shoal_queue *base, const shoal_launch_plan *plan);
 
-/* log.c: a compiler's messages in the source's own terms, for the caller to free; or NULL. */
-char *shoal_opencl_tidy_log(const char *log, bool only_warnings);
+/* log.c: the messages of a compiler that was given `parts`, a list that ends with a NULL, in the
+ * source's own terms. The caller frees them. NULL without memory. */
+char *shoal_opencl_tidy_log(const char *log, const char *const *parts, bool only_warnings);
 
 #endif

@@ -2,7 +2,7 @@
 #include "base/arithmetic.h"
 #include "device/opencl/handles.h"
 
-enum { WARP_THREADS = 32, USUAL_THREADS = 256 };
+enum { USUAL_THREADS = 256 };
 
 uint32_t shoal_opencl_suit_block(const shoal_program *program, const shoal_kernel *kernel,
                                  bool by_items)
@@ -50,27 +50,21 @@ shoal_status shoal_opencl_launch(shoal_queue *base, const shoal_launch_plan *pla
 {
     opencl_queue *queue = (opencl_queue *)base;
     opencl_program *program = (opencl_program *)plan->program;
-    /* A subgroup need not run on from one row of a block into the next, as a warp does. */
-    if ((plan->kernel->facts->uses & SHOAL_USES_WARPS) && plan->block[0] % WARP_THREADS != 0 &&
-        (plan->block[1] > 1 || plan->block[2] > 1))
-        return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
-                          "kernel %s: with warp functions on OpenCL, a block of several rows needs "
-                          "a multiple of 32 threads in x, not %u",
-                          plan->kernel->info->name, plan->block[0]);
-    size_t block[3];
+    const size_t shape[3] = {plan->block[0], plan->block[1], plan->block[2]};
+    const size_t row[3] = {shape[0] * shape[1] * shape[2], 1, 1};
+    const size_t *block = program->has_warps ? row : shape;
     size_t threads[3];
-    for (int axis = 0; axis < 3; axis++) {
-        block[axis] = plan->block[axis];
+    for (int axis = 0; axis < 3; axis++)
         threads[axis] = block[axis] * plan->grid[axis];
-    }
 
     int error = shoal_opencl_begin(queue);
     pthread_mutex_lock(&program->lock);
     if (!error)
         error = set_arguments(queue, plan);
     if (!error)
-        error = shoal_opencl.clEnqueueNDRangeKernel(queue->handle, plan->kernel->native, 3, NULL,
-                                                    threads, block, NO_EVENTS);
+        error = shoal_opencl.clEnqueueNDRangeKernel(queue->handle, plan->kernel->native, 3,
+                                                    program->has_warps ? shape : NULL, threads,
+                                                    block, NO_EVENTS);
     pthread_mutex_unlock(&program->lock);
     shoal_status status = shoal_opencl_end(queue, error, "launch it");
     if (status != SHOAL_OK)

@@ -1,4 +1,5 @@
 /* Drivers' build logs, in the form that other compilers use and with the user's own names. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,55 +10,74 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool has(const char *line, const char *end, const char *part)
+static void put_with_own_names(FILE *out, const char *text)
 {
-    return memmem(line, (size_t)(end - line), part, strlen(part)) != NULL;
-}
-
-static char *copy_with_own_names(char *out, const char *from, const char *end)
-{
-    while (from < end) {
-        if (starts_with(from, SHOAL_RENAMED))
-            from += strlen(SHOAL_RENAMED) + strspn(from + strlen(SHOAL_RENAMED), "glpc");
-        else
-            *out++ = *from++;
+    for (const char *ending; (ending = strstr(text, SHOAL_RENAMED)); text += strspn(text, "glpc")) {
+        fwrite(text, 1, (size_t)(ending - text), out);
+        text = ending + strlen(SHOAL_RENAMED);
     }
-    return out;
+    fputs(text, out);
 }
 
-/* PoCL writes `error: FILE:LINE:COLUMN <Spelling=...>: message`. */
-static char *copy_line(char *out, const char *line, const char *end)
+/* FILE:LINE for line `wanted` of all the parts, as their #line directives have it. */
+static void put_position(FILE *out, const char *const *parts, unsigned long wanted)
 {
-    const char *place = starts_with(line, "error: ") || starts_with(line, "warning: ")
-                            ? strchr(line, ' ') + 1
-                            : end;
-    const char *message = memmem(place, (size_t)(end - place), ": ", 2);
-    if (!message || !memchr(place, ':', (size_t)(message - place)))
-        return copy_with_own_names(out, line, end);
-    const char *spelling = memmem(place, (size_t)(message - place), " <Spelling=", 11);
-    out = mempcpy(out, place, (size_t)((spelling ? spelling : message) - place));
-    out = mempcpy(out, ": ", 2);
-    out = mempcpy(out, line, (size_t)(place - line));
-    return copy_with_own_names(out, message + 2, end);
+    const char *file = "";
+    unsigned long line = 1;
+    for (; *parts; parts++) {
+        for (const char *at = *parts, *end; wanted > 1 && (end = strchr(at, '\n')); at = end + 1) {
+            char *after = NULL;
+            line =
+                starts_with(at, "#line ") ? strtoul(at + strlen("#line "), &after, 10) : line + 1;
+            file = after ? after + strlen(" \"") : file;
+            wanted--;
+        }
+    }
+    fprintf(out, "%.*s:%lu", (int)strcspn(file, "\""), file, line);
 }
 
-char *shoal_opencl_tidy_log(const char *log, bool only_warnings)
+static void put_line(FILE *out, char *line, const char *const *parts)
 {
-    char *tidied = malloc(strlen(log) + 2);
-    if (!tidied)
+    char *message = strstr(line, ": ");
+    char *place_end = message ? strstr(message + 2, ": ") : NULL;
+    if (starts_with(line, "input.cl:") || starts_with(line, "<kernel>:")) {
+        /* A driver's own name for the text: it has ignored #line, as Oclgrind does. */
+        unsigned long number = strtoul(strchr(line, ':') + 1, &line, 10);
+        put_position(out, parts, number);
+    } else if (place_end && (starts_with(line, "error: ") || starts_with(line, "warning: ")) &&
+               strchr(message + 2, ':') < place_end) {
+        /* PoCL writes `error: FILE:LINE:COLUMN <Spelling=...>: message`. */
+        char *place = message + 2;
+        char *spelling = strstr(place, " <Spelling=");
+        *message = '\0';
+        *(spelling && spelling < place_end ? spelling : place_end) = '\0';
+        fprintf(out, "%s: %s: ", place, line);
+        line = place_end + 2;
+    }
+    put_with_own_names(out, line);
+    fputc('\n', out);
+}
+
+char *shoal_opencl_tidy_log(const char *log, const char *const *parts, bool only_warnings)
+{
+    char *tidied = NULL;
+    size_t length = 0;
+    char *lines = strdup(log);
+    FILE *out = lines ? open_memstream(&tidied, &length) : NULL;
+    if (!out) {
+        free(lines);
         return NULL;
+    }
     /* Quoted lines would show the rewritten text, and notes mostly the prelude's. */
     bool has_errors = strstr(log, "error: ") != NULL;
-    char *out = tidied;
-    for (const char *line = log; *line; line += *line == '\n') {
-        const char *end = strchrnul(line, '\n');
-        if (has(line, end, "warning: ") ||
-            (!only_warnings && (!has_errors || has(line, end, "error: ")))) {
-            out = copy_line(out, line, end);
-            *out++ = '\n';
-        }
-        line = end;
-    }
-    *(only_warnings || out == tidied ? out : out - 1) = '\0';
+    char *rest = NULL;
+    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+        if (strstr(line, "warning: ") ||
+            (!only_warnings && (!has_errors || strstr(line, "error: "))))
+            put_line(out, line, parts);
+    fclose(out);
+    free(lines);
+    if (tidied && length && !only_warnings)
+        tidied[length - 1] = '\0';
     return tidied;
 }

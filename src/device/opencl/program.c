@@ -10,33 +10,30 @@
 extern const char shoal_opencl_basics_prelude[], shoal_opencl_wrap_prelude[],
     shoal_opencl_atomics_prelude[], shoal_opencl_maths_prelude[], shoal_opencl_warps_prelude[];
 
-enum { PART_COUNT = 7 };
+enum { PART_COUNT = 9 };
 
 typedef struct recipe {
     const opencl_device *device;
-    const char *parts[PART_COUNT];
+    const char *parts[PART_COUNT + 1]; /* and a NULL */
     const char *options;
     shoal_digest key;
 } recipe;
 
-static recipe recipe_for(const shoal_program *program)
+static recipe recipe_for(const opencl_program *program)
 {
-    const opencl_device *device = opencl_device_of(program->device);
-    uint32_t uses = 0;
-    for (size_t i = 0; i < program->kernel_count; i++)
-        uses |= program->kernels[i].facts->uses;
+    const opencl_device *device = opencl_device_of(program->base.device);
     recipe made = {
         device,
         {
-            program->flags & SHOAL_BUILD_CONTRACT
-                ? "#define SHOAL_CONTRACT\n#line 1 \"shoal/prelude\"\n"
-                : "#line 1 \"shoal/prelude\"\n",
+            program->base.flags & SHOAL_BUILD_CONTRACT ? "#define SHOAL_CONTRACT\n" : "\n",
+            program->has_warps ? "#define SHOAL_FLAT_BLOCKS\n" : "\n",
+            "#line 1 \"shoal/prelude\"\n",
             shoal_opencl_basics_prelude,
             shoal_opencl_wrap_prelude,
             shoal_opencl_atomics_prelude,
             shoal_opencl_maths_prelude,
-            uses & SHOAL_USES_WARPS ? shoal_opencl_warps_prelude : "\n",
-            program->translation->text,
+            program->has_warps ? shoal_opencl_warps_prelude : "\n",
+            program->base.translation->text,
         },
         .options = device->facts.rounds_correctly
                        ? "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
@@ -141,8 +138,9 @@ static void save(ocl_program handle, const recipe *how, const char *warnings)
     free(entry);
 }
 
-static char *read_log(ocl_program handle, ocl_device id, bool only_warnings)
+static char *read_log(ocl_program handle, const recipe *how, bool only_warnings)
 {
+    ocl_device id = how->device->facts.id;
     size_t size = 0;
     (void)shoal_opencl.clGetProgramBuildInfo(handle, id, SHOAL_CL_PROGRAM_BUILD_LOG, 0, NULL,
                                              &size);
@@ -151,7 +149,7 @@ static char *read_log(ocl_program handle, ocl_device id, bool only_warnings)
         return NULL;
     (void)shoal_opencl.clGetProgramBuildInfo(handle, id, SHOAL_CL_PROGRAM_BUILD_LOG, size, log,
                                              NULL);
-    char *tidied = shoal_opencl_tidy_log(log, only_warnings);
+    char *tidied = shoal_opencl_tidy_log(log, how->parts, only_warnings);
     free(log);
     return tidied;
 }
@@ -175,7 +173,7 @@ static shoal_status compile(opencl_program *program, recipe *how)
                                                              how->parts, NULL, &error);
     RETURN_IF_FAILED(shoal_opencl_check(error, "create a program"));
     error = build_for_device(program->handle, how);
-    char *log = read_log(program->handle, id, !error);
+    char *log = read_log(program->handle, how, !error);
     shoal_status status = error == SHOAL_CL_BUILD_PROGRAM_FAILURE
                               ? refuse_source(log ? log : "")
                               : shoal_opencl_check(error, "build a program");
@@ -193,7 +191,9 @@ shoal_status shoal_opencl_build(shoal_program *base)
 {
     opencl_program *program = (opencl_program *)base;
     program->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    recipe how = recipe_for(base);
+    for (size_t i = 0; i < base->kernel_count; i++)
+        program->has_warps |= (base->kernels[i].facts->uses & SHOAL_USES_WARPS) != 0;
+    recipe how = recipe_for(program);
     shoal_status status = load(program, &how) ? SHOAL_OK : compile(program, &how);
     if (status != SHOAL_OK)
         close_handle(program);

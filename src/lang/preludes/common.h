@@ -12,6 +12,9 @@
 #include <shoal/constants.h>
 #include <shoal/ring.h>
 #include <shoal/split.h>
+#ifndef SHOAL_TARGET_CUDA
+#include <shoal/intrinsics.h>
+#endif
 
 #define asc_atomic_inc atomicInc
 #define asc_atomic_dec atomicDec

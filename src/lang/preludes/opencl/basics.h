@@ -9,6 +9,15 @@
 #pragma OPENCL FP_CONTRACT OFF
 #endif
 
+/* Compilers keep these quiet inside macros, which the front end has expanded by now. */
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#pragma clang diagnostic ignored "-Wparentheses-equality"
+#pragma clang diagnostic ignored "-Wtautological-compare"
+#pragma clang diagnostic ignored "-Wunused-value"
+/* As in C++, these are errors. */
+#pragma clang diagnostic error "-Wint-conversion"
+#pragma clang diagnostic error "-Wreturn-type"
+
 /* A driver may have typedefs of these names already, and OpenCL C allows no second one. */
 #define int8_t shoal_int8_t
 #define int16_t shoal_int16_t
@@ -36,6 +45,7 @@ typedef ulong uint64_t;
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define alignas(bytes) __align__(bytes)
 #define alignof _Alignof
+#define SHOAL_DECAYED(array_type) __typeof__(&(*(array_type *)0)[0])
 
 enum { warpSize = 32 };
 
@@ -44,10 +54,26 @@ enum { warpSize = 32 };
     {                                                                                              \
         return (uint3)((uint)query(0), (uint)query(1), (uint)query(2));                            \
     }
-SHOAL_POSITION(shoal_threadIdx, get_local_id)
 SHOAL_POSITION(shoal_blockIdx, get_group_id)
-SHOAL_POSITION(shoal_blockDim, get_local_size)
 SHOAL_POSITION(shoal_gridDim, get_num_groups)
+
+#ifndef SHOAL_FLAT_BLOCKS
+SHOAL_POSITION(shoal_threadIdx, get_local_id)
+SHOAL_POSITION(shoal_blockDim, get_local_size)
+#else
+/* A warp runs on from one row of a block into the next, and a subgroup need not. So in a program
+ * with warps each block is launched as one row, and its shape comes as the unused global offset. */
+SHOAL_POSITION(shoal_blockDim, get_global_offset)
+
+SHOAL_INLINE uint3 shoal_threadIdx(void)
+{
+    uint rank = (uint)get_local_id(0);
+    uint3 size = shoal_blockDim();
+    if (size.y * size.z == 1)
+        return (uint3)(rank, 0, 0);
+    return (uint3)(rank % size.x, rank / size.x % size.y, rank / (size.x * size.y));
+}
+#endif
 
 SHOAL_INLINE size_t shoal_thread_rank(void)
 {

@@ -71,12 +71,6 @@ typedef float shoal_widest_real;
 #define nearbyintf rintf
 #define lrintf(x) ((long)rintf(x))
 #define lroundf(x) ((long)roundf(x))
-#define __expf expf
-#define __logf logf
-#define __sinf sinf
-#define __cosf cosf
-#define __powf powf
-#define __fdividef(x, y) ((float)(x) / (float)(y))
 
 /* min and max work in the type that their arguments' sum would have. */
 #define SHOAL_EXTREMES(type, least, greatest)                                                      \
@@ -129,22 +123,3 @@ SHOAL_OF_BITS(int, __clz, uint, clz(bits))
 SHOAL_OF_BITS(int, __clzll, ulong, clz(bits))
 SHOAL_OF_BITS(int, __ffs, uint, 32 - clz(bits & (0 - bits)))
 SHOAL_OF_BITS(int, __ffsll, ulong, 64 - clz(bits & (0 - bits)))
-SHOAL_OF_BITS(int, __float_as_int, float, as_int(bits))
-SHOAL_OF_BITS(uint, __float_as_uint, float, as_uint(bits))
-SHOAL_OF_BITS(float, __int_as_float, int, as_float(bits))
-SHOAL_OF_BITS(float, __uint_as_float, uint, as_float(bits))
-SHOAL_IF_DOUBLE(SHOAL_OF_BITS(long, __double_as_longlong, double, as_long(bits)))
-SHOAL_IF_DOUBLE(SHOAL_OF_BITS(double, __longlong_as_double, long, as_double(bits)))
-
-SHOAL_INLINE uint __brev(uint bits)
-{
-    bits = (bits >> 1 & 0x55555555) | (bits & 0x55555555) << 1;
-    bits = (bits >> 2 & 0x33333333) | (bits & 0x33333333) << 2;
-    bits = (bits >> 4 & 0x0F0F0F0F) | (bits & 0x0F0F0F0F) << 4;
-    return as_uint(as_uchar4(bits).wzyx);
-}
-SHOAL_OF_BITS(ulong, __brevll, ulong, upsample(__brev((uint)bits), __brev((uint)(bits >> 32))))
-
-#define __umulhi(a, b) mul_hi((uint)(a), (uint)(b))
-#define __umul64hi(a, b) mul_hi((ulong)(a), (ulong)(b))
-#define __ldg(address) (*(address))

@@ -1,0 +1,51 @@
+/* Those of CUDA's intrinsics that plain C can say, for the other targets. */
+#define SHOAL_REINTERPRET(result, name, type)                                                      \
+    static inline result name(type value)                                                          \
+    {                                                                                              \
+        union {                                                                                    \
+            type given;                                                                            \
+            result wanted;                                                                         \
+        } both = {value};                                                                          \
+        return both.wanted;                                                                        \
+    }
+SHOAL_REINTERPRET(int, __float_as_int, float)
+SHOAL_REINTERPRET(unsigned, __float_as_uint, float)
+SHOAL_REINTERPRET(float, __int_as_float, int)
+SHOAL_REINTERPRET(float, __uint_as_float, unsigned)
+SHOAL_REINTERPRET(long long, __double_as_longlong, double)
+SHOAL_REINTERPRET(double, __longlong_as_double, long long)
+#undef SHOAL_REINTERPRET
+
+static inline unsigned __brev(unsigned bits)
+{
+    bits = (bits >> 1 & 0x55555555) | (bits & 0x55555555) << 1;
+    bits = (bits >> 2 & 0x33333333) | (bits & 0x33333333) << 2;
+    bits = (bits >> 4 & 0x0F0F0F0F) | (bits & 0x0F0F0F0F) << 4;
+    bits = (bits >> 8 & 0x00FF00FF) | (bits & 0x00FF00FF) << 8;
+    return bits >> 16 | bits << 16;
+}
+
+static inline uint64_t __brevll(uint64_t bits)
+{
+    return (uint64_t)__brev((unsigned)bits) << 32 | __brev((unsigned)(bits >> 32));
+}
+
+static inline unsigned __umulhi(unsigned a, unsigned b)
+{
+    return (unsigned)((uint64_t)a * b >> 32);
+}
+
+static inline uint64_t __umul64hi(uint64_t a, uint64_t b)
+{
+    uint64_t middle = (a >> 32) * (unsigned)b + __umulhi((unsigned)a, (unsigned)b);
+    uint64_t carried = (unsigned)a * (b >> 32) + (unsigned)middle;
+    return (a >> 32) * (b >> 32) + (middle >> 32) + (carried >> 32);
+}
+
+#define __ldg(address) (*(address))
+#define __expf expf
+#define __logf logf
+#define __sinf sinf
+#define __cosf cosf
+#define __powf powf
+#define __fdividef(x, y) ((float)(x) / (float)(y))
