@@ -7,7 +7,7 @@ JOBS ?= $(shell nproc)
 VENV := $(abspath $(BUILD))/venv
 ARM64_CMOCKA := $(abspath $(BUILD))/arm64-cmocka
 NEED := scripts/install-packages.sh
-TEST_PACKAGES := libcmocka-dev libsimde-dev g++ git pkg-config pocl-opencl-icd
+TEST_PACKAGES := libcmocka-dev libsimde-dev g++ git pkg-config pocl-opencl-icd ocl-icd-opencl-dev
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 TEST_OPTIONS := -DSHOAL_BUILD_TESTS=ON -DSHOAL_PYTHON=$(VENV)/bin/python
 SANITIZER_OPTIONS := $(TEST_OPTIONS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
