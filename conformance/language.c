@@ -4,8 +4,6 @@
 
 #include "topics.h"
 
-#define ONE_THREAD SHOAL_LAUNCH_SIZE(.grid = {1}, .block = {1})
-
 static void qualifiers(trial *t)
 {
     const int32_t *in = new_counting_array(t, THREADS);

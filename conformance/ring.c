@@ -106,9 +106,30 @@ static void both_at_once(trial *t)
     REQUIRE(t, count + drain(t, log) >= 7, "fewer values passed than the ring holds");
 }
 
+static const int64_t *stage(trial *t, bool is_stalled)
+{
+    const traffic log = new_traffic(t, 2);
+    int64_t *out = new_array(t, 8, sizeof *out);
+    launch(t, "stage_ring", ONE_THREAD, SHOAL_ARGUMENTS(at(t, log.ring), is_stalled, at(t, out)));
+    return out;
+}
+
+static void stalled_producer(trial *t)
+{
+    const int64_t *results = stage(t, true);
+    REQUIRE_ELEMENT(t, results, 0, SHOAL_RING_OK);
+    REQUIRE_ELEMENT(t, results, 1, SHOAL_RING_BUSY);
+}
+
+static void counters_wrap(trial *t)
+{
+    const int64_t *popped = stage(t, false);
+    for (size_t i = 0; i < 8; i++)
+        REQUIRE_ELEMENT(t, popped, i, 100 + i);
+}
+
 const trial_case ring_cases[] = {
-    {"producers", producers},
-    {"consumers", consumers},
-    {"both-at-once", both_at_once},
-    {NULL, NULL},
+    {"producers", producers},         {"consumers", consumers},
+    {"both-at-once", both_at_once},   {"stalled-producer", stalled_producer},
+    {"counters-wrap", counters_wrap}, {NULL, NULL},
 };

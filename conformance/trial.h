@@ -69,6 +69,7 @@ shoal_argument at(trial *t, const void *pointer);
 void launch(trial *t, const char *kernel, const shoal_launch_size *size,
             const shoal_argument *arguments, size_t count);
 
+#define ONE_THREAD SHOAL_LAUNCH_SIZE(.grid = {1}, .block = {1})
 #define BLOCKS(count) SHOAL_LAUNCH_SIZE(.grid = {count}, .block = {THREADS})
 
 /* The same bits for the same index, with no pattern. */

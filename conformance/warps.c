@@ -78,12 +78,9 @@ DEFINE_CASE(syncwarp, check, SYNCWARP)
 DEFINE_CASE(types, check, TYPES)
 DEFINE_CASE(one_warp, check, ONE_WARP)
 
-/* OpenCL refuses warps that span rows, since a driver may pad each row. */
 static void rows_of_a_block(trial *t)
 {
-    const uint32_t row =
-        shoal_device_describe(t->device)->backend == SHOAL_BACKEND_OPENCL ? 32 : 16;
-    check_in_block(t, SHUFFLE, SHOAL_LAUNCH_SIZE(.grid = {GRID}, .block = {row, THREADS / row}));
+    check_in_block(t, SHUFFLE, SHOAL_LAUNCH_SIZE(.grid = {GRID}, .block = {16, THREADS / 16}));
 }
 
 const trial_case warps_cases[] = {
