@@ -10,7 +10,7 @@
 
 enum {
     PLAIN_BLOCK = 256,
-    FIBER_BLOCK = 64 /* its stacks fit the first level of the TLB */
+    FIBER_BLOCK = 32 /* a whole warp, and few enough stacks for the first level of the TLB */
 };
 
 shoal_status shoal_cpu_choose_target(shoal_device *device, shoal_source *source)

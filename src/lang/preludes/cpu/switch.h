@@ -1,14 +1,13 @@
 /* The register switch between fibers.
  *
  * It is inlined, and tells the compiler that it destroys all registers but the few that it saves.
- * So only live values are kept, most kernels never touch their stacks, and each barrier has a jump
- * of its own for the CPU to predict. */
+ * So only live values are kept, and each barrier has a jump of its own for the CPU to predict. */
 #if SHOAL_FIBERS
 
 typedef struct shoal_fiber {
     void *resume;
     void *stack;
-    uint64_t registers[6];
+    uint64_t registers[6]; /* x86-64 uses four: saving more costs it more than it spares */
 } shoal_fiber;
 
 #define SHOAL_8_REGISTERS(kind, a, b, c, d, e, f, g, h)                                            \
@@ -29,25 +28,23 @@ enum { SHOAL_CALL_BYTES = 8 };
 
 SHOAL_INLINE shoal_fiber *shoal_switch(shoal_fiber *from, shoal_fiber *to)
 {
-    __asm__ volatile("lea 1f(%%rip), %%rax\n"
-                     "mov %%rax, 0(%1)\n  mov %%rsp, 8(%1)\n"
-                     "mov %%rbp, 16(%1)\n mov %%rbx, 24(%1)\n"
-                     "mov %%r12, 32(%1)\n mov %%r13, 40(%1)\n"
-                     "mov %%r14, 48(%1)\n mov %%r15, 56(%1)\n"
-                     "mov 8(%0), %%rsp\n"
-                     "mov 16(%0), %%rbp\n mov 24(%0), %%rbx\n"
-                     "mov 32(%0), %%r12\n mov 40(%0), %%r13\n"
-                     "mov 48(%0), %%r14\n mov 56(%0), %%r15\n"
-                     "jmp *0(%0)\n"
-                     "1:"
-                     : "+D"(to), "+S"(from)
-                     :
-                     : "rax", "rcx", "rdx", "r8", "r9", "r10", "r11", SHOAL_LOW_VECTORS("xmm"),
+    __asm__ volatile(
+        "lea 1f(%%rip), %%rax\n"
+        "mov %%rax, 0(%1)\n  mov %%rsp, 8(%1)\n"
+        "mov %%rbp, 16(%1)\n mov %%rbx, 24(%1)\n"
+        "mov %%r12, 32(%1)\n mov %%r13, 40(%1)\n"
+        "mov 8(%0), %%rsp\n"
+        "mov 16(%0), %%rbp\n mov 24(%0), %%rbx\n"
+        "mov 32(%0), %%r12\n mov 40(%0), %%r13\n"
+        "jmp *0(%0)\n"
+        "1:"
+        : "+D"(to), "+S"(from)
+        :
+        : "rax", "rcx", "rdx", "r8", "r9", "r10", "r11", "r14", "r15", SHOAL_LOW_VECTORS("xmm"),
 #ifdef __AVX512F__
-                       SHOAL_HIGH_VECTORS("xmm"), SHOAL_8_REGISTERS("k", 0, 1, 2, 3, 4, 5, 6, 7),
+          SHOAL_HIGH_VECTORS("xmm"), SHOAL_8_REGISTERS("k", 0, 1, 2, 3, 4, 5, 6, 7),
 #endif
-                       "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)", "cc",
-                       "memory");
+          "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)", "cc", "memory");
     return to;
 }
 
