@@ -44,23 +44,24 @@ shoal_status shoal_ring_init(shoal_ring *ring, size_t size, size_t capacity)
 
     /* Starting on the second lap makes a stamp of 0 one of the past. */
     memset(ring, 0, bytes);
-    ring->capacity = capacity;
-    ring->lap = UINT64_C(1) << bit_width(capacity - 1);
-    ring->head = ring->head_seen = ring->tail = ring->lap;
+    uint64_t lap = UINT64_C(1) << bit_width(capacity - 1);
+    ring->last_index = capacity - 1;
+    ring->index_mask = lap - 1;
+    ring->head = ring->head_seen = ring->tail = lap;
     return SHOAL_OK;
 }
 
 size_t shoal_ring_capacity(const shoal_ring *ring)
 {
-    return ring->capacity;
+    return ring->last_index + 1;
 }
 
 size_t shoal_ring_count(const shoal_ring *ring)
 {
     uint64_t head = SHOAL_RING_LOAD(&ring->head);
     uint64_t tail = SHOAL_RING_LOAD(&ring->tail);
-    uint64_t skipped = (head ^ tail) < ring->lap ? 0 : ring->lap - ring->capacity;
-    return min_size(tail - head - skipped, ring->capacity);
+    uint64_t skipped = (head ^ tail) <= ring->index_mask ? 0 : ring->index_mask - ring->last_index;
+    return min_size(tail - head - skipped, ring->last_index + 1);
 }
 
 #define DEFINE_COUNTER(name, type, step)                                                           \

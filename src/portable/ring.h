@@ -9,7 +9,7 @@
  * The last three work on uint64_t, and come together. Without them, the kernel language's atomicOr,
  * atomicExch, atomicCAS and __threadfence must be declared.
  *
- * A position is a slot's index plus a multiple of `lap`, the least power of two that is no smaller
+ * A position is a slot's index plus a multiple of a lap, the least power of two that is no smaller
  * than the capacity. So no capacity needs a division, and positions may wrap at 2^64. A producer
  * claims the position `tail`, fills its slot and then stamps it, as in Dmitry Vyukov's bounded
  * queue. A consumer reads the value before it claims `head`, so it never holds up anyone. */
@@ -49,8 +49,8 @@ typedef struct shoal_ring_slot {
 /* The gaps keep what different threads write 128 bytes apart, at any alignment. The slots follow.
  */
 struct shoal_ring {
-    uint64_t capacity;
-    uint64_t lap;
+    uint64_t last_index; /* the capacity, less 1 */
+    uint64_t index_mask; /* a lap, less 1 */
     uint64_t gap_before_tail[16];
     uint64_t tail;
     uint64_t head_seen; /* an earlier `head`, which spares producers the consumers' cache line */
@@ -59,41 +59,43 @@ struct shoal_ring {
     uint64_t gap_before_slots[19];
 };
 
-static inline SHOAL_RING_SPACE shoal_ring_slot *
-shoal_ring_slot_at(SHOAL_RING_SPACE shoal_ring *ring, uint64_t position)
+static inline SHOAL_RING_SPACE shoal_ring_slot *shoal_ring_slots(SHOAL_RING_SPACE shoal_ring *ring)
 {
-    return (SHOAL_RING_SPACE shoal_ring_slot *)(ring + 1) + (position & (ring->lap - 1));
+    return (SHOAL_RING_SPACE shoal_ring_slot *)(ring + 1);
 }
 
-static inline uint64_t shoal_ring_after(SHOAL_RING_SPACE shoal_ring *ring, uint64_t position)
+static inline uint64_t shoal_ring_after(uint64_t position, uint64_t index_mask, uint64_t last_index)
 {
-    uint64_t index_mask = ring->lap - 1;
-    return ((position & index_mask) + 1 < ring->capacity ? position : position | index_mask) + 1;
+    /* Rare, and a select would lengthen the path from one compare-and-swap to the next. */
+    if (__builtin_expect((position & index_mask) == last_index, 0))
+        return (position | index_mask) + 1;
+    return position + 1;
 }
 
 /* Signed, because a `tail` that was read a while ago may be behind `head`. */
-static inline int shoal_ring_is_lap_ahead(SHOAL_RING_SPACE shoal_ring *ring, uint64_t tail,
-                                          uint64_t head)
+static inline int shoal_ring_is_lap_ahead(uint64_t tail, uint64_t head, uint64_t index_mask)
 {
-    return (int64_t)(tail - head) >= (int64_t)ring->lap;
+    return (int64_t)(tail - head) > (int64_t)index_mask;
 }
 
 SHOAL_PORTABLE shoal_ring_result shoal_ring_push(SHOAL_RING_SPACE shoal_ring *ring, uint64_t value)
 {
+    uint64_t mask = ring->index_mask;
+    uint64_t last = ring->last_index;
     uint64_t tail = SHOAL_RING_LOAD(&ring->tail);
     for (;;) {
-        if (shoal_ring_is_lap_ahead(ring, tail, SHOAL_RING_LOAD(&ring->head_seen))) {
+        if (shoal_ring_is_lap_ahead(tail, SHOAL_RING_LOAD(&ring->head_seen), mask)) {
             uint64_t head = SHOAL_RING_LOAD(&ring->head);
-            if (shoal_ring_is_lap_ahead(ring, tail, head))
+            if (shoal_ring_is_lap_ahead(tail, head, mask))
                 return SHOAL_RING_FULL;
             SHOAL_RING_STORE(&ring->head_seen, head);
         }
-        uint64_t found = SHOAL_RING_CAS(&ring->tail, tail, shoal_ring_after(ring, tail));
+        uint64_t found = SHOAL_RING_CAS(&ring->tail, tail, shoal_ring_after(tail, mask, last));
         if (found == tail)
             break;
         tail = found;
     }
-    SHOAL_RING_SPACE shoal_ring_slot *slot = shoal_ring_slot_at(ring, tail);
+    SHOAL_RING_SPACE shoal_ring_slot *slot = shoal_ring_slots(ring) + (tail & mask);
     SHOAL_RING_STORE(&slot->value, value);
     SHOAL_RING_STORE(&slot->stamp, tail);
     return SHOAL_RING_OK;
@@ -101,14 +103,16 @@ SHOAL_PORTABLE shoal_ring_result shoal_ring_push(SHOAL_RING_SPACE shoal_ring *ri
 
 SHOAL_PORTABLE shoal_ring_result shoal_ring_pop(SHOAL_RING_SPACE shoal_ring *ring, uint64_t *value)
 {
+    uint64_t mask = ring->index_mask;
+    uint64_t last = ring->last_index;
     uint64_t head = SHOAL_RING_LOAD(&ring->head);
     for (;;) {
-        SHOAL_RING_SPACE shoal_ring_slot *slot = shoal_ring_slot_at(ring, head);
+        SHOAL_RING_SPACE shoal_ring_slot *slot = shoal_ring_slots(ring) + (head & mask);
         uint64_t found;
         if (SHOAL_RING_LOAD(&slot->stamp) == head) {
             /* If the slot is refilled meanwhile, `head` has moved and the claim fails. */
             uint64_t candidate = SHOAL_RING_LOAD(&slot->value);
-            found = SHOAL_RING_CAS(&ring->head, head, shoal_ring_after(ring, head));
+            found = SHOAL_RING_CAS(&ring->head, head, shoal_ring_after(head, mask, last));
             if (found == head) {
                 *value = candidate;
                 return SHOAL_RING_OK;

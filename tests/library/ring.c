@@ -29,12 +29,19 @@ static shoal_ring *new_ring(size_t capacity)
     return ring;
 }
 
+static uint64_t lap_of(const shoal_ring *ring)
+{
+    return ring->index_mask + 1;
+}
+
 /* As if the empty ring had been in use until its counters reached `position`. */
 static void age(shoal_ring *ring, uint64_t position)
 {
     ring->head = ring->head_seen = ring->tail = position;
-    for (size_t i = 0; i < ring->capacity; i++, position = shoal_ring_after(ring, position))
-        shoal_ring_slot_at(ring, position)->stamp = position - ring->lap;
+    for (size_t i = 0; i <= ring->last_index; i++) {
+        shoal_ring_slots(ring)[position & ring->index_mask].stamp = position - lap_of(ring);
+        position = shoal_ring_after(position, ring->index_mask, ring->last_index);
+    }
 }
 
 static void assert_pops(shoal_ring *ring, uint64_t expected)
@@ -82,7 +89,7 @@ static void survives_the_wrap_of_its_counters(void **state)
     for (size_t end = 0; end < COUNT_OF(ends); end++)
         for (size_t capacity = 1; capacity <= 9; capacity++) {
             shoal_ring *ring = new_ring(capacity);
-            uint64_t last_lap = ends[end] - ring->lap;
+            uint64_t last_lap = ends[end] - lap_of(ring);
             for (size_t slot = 0; slot < capacity; slot++) {
                 age(ring, last_lap + slot);
                 for (int round = 0; round < 8; round++)
@@ -100,7 +107,7 @@ static void is_busy_while_a_producer_holds_the_oldest_slot(void **state)
     assert_int_equal(shoal_ring_push(ring, 11), SHOAL_RING_OK);
     uint64_t value = 0;
     assert_int_equal(shoal_ring_pop(ring, &value), SHOAL_RING_BUSY);
-    *shoal_ring_slot_at(ring, claimed) = (shoal_ring_slot){.stamp = claimed, .value = 10};
+    shoal_ring_slots(ring)[0] = (shoal_ring_slot){.stamp = claimed, .value = 10};
     assert_pops(ring, 10);
     assert_pops(ring, 11);
     assert_int_equal(shoal_ring_pop(ring, &value), SHOAL_RING_EMPTY);
@@ -192,7 +199,7 @@ static void threads_get_each_value_once_and_in_order(void **state)
     const size_t capacities[] = {37, 64, 1000};
     for (size_t i = 0; i < COUNT_OF(capacities); i++) {
         traffic shared = {.ring = new_ring(capacities[i])};
-        age(shared.ring, 0 - 4 * shared.ring->lap);
+        age(shared.ring, 0 - 4 * lap_of(shared.ring));
         run_on_threads(produce_or_consume, &shared);
         assert_int_equal(shared.out_of_order, 0);
         for (size_t value = 0; value < COUNT_OF(shared.parcels); value++)

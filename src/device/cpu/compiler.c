@@ -36,7 +36,6 @@ static const char *const common_flags[] = {
     "-fno-trapping-math",
     "-fno-stack-protector",
     "-fstack-clash-protection", /* so that a large frame can't jump a guard page */
-    "-Wno-unused-command-line-argument",
     "-fdiagnostics-color=never",
     "-Ulinux",
     "-Uunix",
@@ -49,6 +48,9 @@ static const char *const gcc_flags[] = {"-ftrack-macro-expansion=0",
                                         "-mtls-dialect=gnu2",
 #endif
                                         NULL};
+
+/* Older versions can't protect against stack clashes on every architecture, and say so. */
+static const char *const clang_flags[] = {"-Wno-unused-command-line-argument", NULL};
 
 /* Without the C++ library, linking and loading are quicker. */
 static const char *const link_flags[] = {
@@ -123,8 +125,7 @@ static command_line make_command_line(const shoal_compiler *compiler, bool is_gc
     append(&line, compiler->is_cxx ? cxx_flags : c_flags);
     append(&line, common_flags);
     append(&line, shoal_get_processor()->flags);
-    if (is_gcc)
-        append(&line, gcc_flags);
+    append(&line, is_gcc ? gcc_flags : clang_flags);
     const char *contraction = compiler->contracts ? "-ffp-contract=fast" : "-ffp-contract=off";
     append(&line, (const char *const[]){contraction, source, "-o", object, NULL});
     append(&line, link_flags);

@@ -49,6 +49,14 @@ struct shoal_pointer {
 #pragma GCC diagnostic ignored "-Wdiv-by-zero"
 #pragma GCC diagnostic error "-Wreturn-type"
 
+#ifdef __clang__ /* it would excuse these in a macro, but the user's macros come expanded */
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#pragma clang diagnostic ignored "-Wparentheses-equality"
+#pragma clang diagnostic ignored "-Wself-assign"
+#pragma clang diagnostic ignored "-Wtautological-compare"
+#pragma clang diagnostic ignored "-Wunused-value"
+#endif
+
 #define SHOAL_INLINE static inline __attribute__((always_inline))
 #define SHOAL_EXPORT SHOAL_EXTERN __attribute__((visibility("default")))
 

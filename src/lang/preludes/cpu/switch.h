@@ -26,18 +26,25 @@ typedef struct shoal_fiber {
 
 enum { SHOAL_CALL_BYTES = 8 };
 
+/* The next fiber mostly waits at the switch before this one or, in a loop, at this one, and direct
+ * jumps there are quicker. This label stands before the first switch. */
+__asm__(".pushsection .text\n 77: ud2\n .popsection");
+
 SHOAL_INLINE shoal_fiber *shoal_switch(shoal_fiber *from, shoal_fiber *to)
 {
     __asm__ volatile(
-        "lea 1f(%%rip), %%rax\n"
+        "lea 77f(%%rip), %%rax\n"
         "mov %%rax, 0(%1)\n  mov %%rsp, 8(%1)\n"
         "mov %%rbp, 16(%1)\n mov %%rbx, 24(%1)\n"
         "mov %%r12, 32(%1)\n mov %%r13, 40(%1)\n"
         "mov 8(%0), %%rsp\n"
         "mov 16(%0), %%rbp\n mov 24(%0), %%rbx\n"
         "mov 32(%0), %%r12\n mov 40(%0), %%r13\n"
+        "lea 77b(%%rip), %%rcx\n"
+        "cmp %%rcx, 0(%0)\n je 77b\n"
+        "cmp %%rax, 0(%0)\n je 77f\n"
         "jmp *0(%0)\n"
-        "1:"
+        "77:"
         : "+D"(to), "+S"(from)
         :
         : "rax", "rcx", "rdx", "r8", "r9", "r10", "r11", "r14", "r15", SHOAL_LOW_VECTORS("xmm"),
