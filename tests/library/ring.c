@@ -11,7 +11,7 @@
 /* For the layout only: the tests call the library's functions. */
 #define SHOAL_RING_LOAD(p) (*(p))
 #define SHOAL_RING_STORE(p, value) (*(p) = (value))
-#define SHOAL_RING_CAS(p, expected, next) (expected)
+#define SHOAL_RING_CAS(p, expected, next) ((void)(next), (expected))
 #define SHOAL_PORTABLE static inline __attribute__((unused))
 #define shoal_ring_push unused_push
 #define shoal_ring_pop unused_pop

@@ -17,7 +17,7 @@ static inline char *shoal_cpu_address(const shoal_buffer *buffer, size_t offset)
     return ((const shoal_cpu_buffer *)buffer)->bytes + offset;
 }
 
-shoal_status shoal_cpu_open_buffer(shoal_buffer *buffer, const void *initial, const void *native);
+shoal_status shoal_cpu_open_buffer(shoal_buffer *base, const void *initial, const void *native);
 void shoal_cpu_close_buffer(shoal_buffer *buffer);
 shoal_status shoal_cpu_write(shoal_queue *queue, shoal_buffer *buffer, size_t offset,
                              const void *source, size_t size);
@@ -35,7 +35,7 @@ typedef struct shoal_cpu_mark {
     uint64_t ticket;
 } shoal_cpu_mark;
 
-shoal_status shoal_cpu_open_mark(shoal_mark *mark);
+shoal_status shoal_cpu_open_mark(shoal_mark *base);
 shoal_status shoal_cpu_mark_seconds(shoal_mark *start, shoal_mark *end, double *seconds);
 void shoal_cpu_close_mark(shoal_mark *mark);
 
@@ -46,7 +46,7 @@ typedef struct shoal_cpu_program {
 } shoal_cpu_program;
 
 shoal_status shoal_cpu_choose_target(shoal_device *device, shoal_source *source);
-shoal_status shoal_cpu_build(shoal_program *program);
+shoal_status shoal_cpu_build(shoal_program *base);
 void shoal_cpu_close_program(shoal_program *program);
 uint32_t shoal_cpu_suit_block(const shoal_program *program, const shoal_kernel *kernel,
                               bool by_items);

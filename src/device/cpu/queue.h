@@ -33,13 +33,13 @@ typedef struct shoal_cpu_queue {
 } shoal_cpu_queue;
 
 /* Takes the command over. Returns a ticket for shoal_wait_for_ticket. */
-uint64_t shoal_submit(shoal_queue *queue, shoal_command *command);
+uint64_t shoal_submit(shoal_queue *base, shoal_command *command);
 
 /* Returns when that command and those before it are done, and runs them if nobody else is. */
-void shoal_wait_for_ticket(shoal_queue *queue, uint64_t ticket);
+void shoal_wait_for_ticket(shoal_queue *base, uint64_t ticket);
 
-shoal_status shoal_cpu_open_queue(shoal_queue *queue, const void *native);
+shoal_status shoal_cpu_open_queue(shoal_queue *base, const void *native);
 shoal_status shoal_cpu_wait(shoal_queue *queue);
-void shoal_cpu_close_queue(shoal_queue *queue);
+void shoal_cpu_close_queue(shoal_queue *base);
 
 #endif

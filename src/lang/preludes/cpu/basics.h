@@ -47,7 +47,7 @@ struct shoal_pointer {
 
 /* A program is first compiled for blocks of one thread, which its kernels may never be given. */
 #pragma GCC diagnostic ignored "-Wdiv-by-zero"
-#pragma GCC diagnostic error "-Wreturn-type"
+#pragma GCC diagnostic warning "-Wreturn-type"
 
 #ifdef __clang__ /* it would excuse these in a macro, but the user's macros come expanded */
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
