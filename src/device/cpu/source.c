@@ -5,16 +5,18 @@
 
 extern const char shoal_cpu_prelude_abi[], shoal_cpu_prelude_basics[], shoal_cpu_prelude_switch[],
     shoal_cpu_prelude_fibers[], shoal_cpu_prelude_meetings[], shoal_cpu_prelude_wrap[],
-    shoal_cpu_prelude_atomics[], shoal_cpu_prelude_maths[], shoal_cpu_prelude_entry[];
+    shoal_cpu_prelude_atomics[], shoal_cpu_prelude_maths[], shoal_cpu_prelude_entry[],
+    shoal_lanes_prelude[];
 
 static const struct {
     const char *name;
     const char *text;
 } prelude[] = {
-    {"abi", shoal_cpu_prelude_abi},           {"basics", shoal_cpu_prelude_basics},
-    {"switch", shoal_cpu_prelude_switch},     {"fibers", shoal_cpu_prelude_fibers},
-    {"meetings", shoal_cpu_prelude_meetings}, {"wrap", shoal_cpu_prelude_wrap},
-    {"atomics", shoal_cpu_prelude_atomics},   {"maths", shoal_cpu_prelude_maths},
+    {"abi", shoal_cpu_prelude_abi},       {"basics", shoal_cpu_prelude_basics},
+    {"switch", shoal_cpu_prelude_switch}, {"fibers", shoal_cpu_prelude_fibers},
+    {"lanes", shoal_lanes_prelude},       {"meetings", shoal_cpu_prelude_meetings},
+    {"wrap", shoal_cpu_prelude_wrap},     {"atomics", shoal_cpu_prelude_atomics},
+    {"maths", shoal_cpu_prelude_maths},
 };
 
 static const char *const scalar_names[SHOAL_F64 + 1] = {

@@ -14,4 +14,5 @@ target_sources(shoal_objects PRIVATE
 foreach(part abi atomics basics entry fibers maths meetings switch)
   shoal_embed(shoal_objects shoal_cpu_prelude_${part} lang/preludes/cpu/${part}.h)
 endforeach()
+shoal_embed(shoal_objects shoal_lanes_prelude lang/preludes/lanes.h)
 shoal_embed(shoal_objects shoal_cpu_prelude_wrap portable/wrap.h)

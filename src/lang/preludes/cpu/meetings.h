@@ -68,27 +68,6 @@ SHOAL_INLINE uint shoal_count_votes(uint met, bool vote)
         (void)SHOAL_WARP_HOOK(shoal_mask, 0);                                                      \
     })
 
-/* The lane that each shuffle reads. A warp is cut into segments of `width`, a power of two. */
-SHOAL_INLINE uint shoal_lane_at(uint lane, uint index, uint width)
-{
-    return (lane & ~(width - 1)) | (index & (width - 1));
-}
-
-SHOAL_INLINE uint shoal_lane_up(uint lane, uint distance, uint width)
-{
-    return distance <= (lane & (width - 1)) ? lane - distance : lane;
-}
-
-SHOAL_INLINE uint shoal_lane_down(uint lane, uint distance, uint width)
-{
-    return distance < width - (lane & (width - 1)) ? lane + distance : lane;
-}
-
-SHOAL_INLINE uint shoal_lane_xor(uint lane, uint flip, uint width)
-{
-    return (lane ^ flip) <= (lane | (width - 1)) ? lane ^ flip : lane;
-}
-
 /* A lane that reads one that took no part gets its own value. */
 #define SHOAL_SHUFFLE(source, mask, value, operand, width, ...)                                    \
     ({                                                                                             \
