@@ -6,17 +6,18 @@ set -eu
 build=$(realpath "$1")
 intel=$build/intel-opencl
 
-# Usage: test_driver NAME VARIABLE=VALUE...
+# Usage: test_driver NAME TESTS VARIABLE=VALUE...
 test_driver() {
     name=$1
-    shift
+    tests=$2
+    shift 2
     echo "== $name"
     env SHOAL_TEST_DRIVER="$name" "$@" \
-        ctest --output-on-failure --no-tests=error --timeout 600 --tests-regex '^run$'
+        ctest --output-on-failure --no-tests=error --timeout 600 --tests-regex "$tests"
     grep -E '^(SKIPPED|[0-9]+ passed)' Testing/Temporary/LastTest.log
 }
 
-cmake --build "$build" --target shoal_cli example_vector_add example_bitonic_sort
+cmake --build "$build" --target shoal_cli example_vector_add example_bitonic_sort opencl_tests
 cd "$build"
 
 # Oclgrind exits with 0 even after a fault, so the tests demand that nothing is printed.
@@ -24,7 +25,7 @@ oclgrind_library=$(find /usr/lib /usr/local/lib -name liboclgrind-rt-icd.so -pri
 if [ -n "$oclgrind_library" ]; then
     mkdir -p "$build/oclgrind"
     echo "$oclgrind_library" >"$build/oclgrind/oclgrind.icd"
-    test_driver Oclgrind OCL_ICD_VENDORS="$build/oclgrind" OCLGRIND_DATA_RACES=1
+    test_driver Oclgrind '^run$' OCL_ICD_VENDORS="$build/oclgrind" OCLGRIND_DATA_RACES=1
 else
     echo "SKIPPED Oclgrind: it is not installed"
 fi
@@ -37,5 +38,5 @@ else
     [ -d "$intel/etc/OpenCL/vendors" ] ||
         micromamba create --quiet --yes --prefix "$intel" --override-channels \
             --channel conda-forge intel-opencl-rt
-    test_driver Intel OCL_ICD_VENDORS="$intel/etc/OpenCL/vendors"
+    test_driver Intel '^run$|^opencl_' OCL_ICD_VENDORS="$intel/etc/OpenCL/vendors"
 fi

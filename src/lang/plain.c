@@ -74,6 +74,8 @@ static void write_function(lang_writer *out, const lang_item *item)
         unwanted |= IS_STATIC | IS_EXTERN | (target_of(out) == SHOAL_TARGET_C ? IS_CONSTEXPR : 0);
         prefix = "static __device__";
     }
+    if (target_of(out) != SHOAL_TARGET_CUDA)
+        unwanted |= IS_NOINLINE;
     if (item->traits & IS_FORCEINLINE)
         unwanted |= IS_INLINE;
 

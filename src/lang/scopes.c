@@ -79,6 +79,9 @@ static void bind(resolver *walk, lang_symbol *symbol)
             word->member = symbol;
         return;
     }
+    /* A prototype with no definition, as of printf, is of a function that the target has. */
+    if (symbol->role == ROLE_FUNCTION && !word->function)
+        return;
     word->is_outer |=
         symbol->role == ROLE_TYPE || symbol->role == ROLE_TAG || walk->scope->place == IN_FILE;
     if (symbol->role == ROLE_TAG && word->symbol)

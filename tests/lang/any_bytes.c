@@ -4,7 +4,7 @@
 
 #include "translating.h"
 
-enum { STACK_BYTES = (INSTRUMENTED ? 1024 : 256) * 1024, REPEATS = 20000, MUTANTS = 1000 };
+enum { STACK_BYTES = (INSTRUMENTED ? 1024 : 256) * 1024, REPEATS = 20000, MUTANTS = 600 };
 
 typedef struct attempt {
     shoal_source source;

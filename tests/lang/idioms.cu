@@ -201,7 +201,9 @@ struct float4 {
     float local, half;
 };
 
-__device__ float dot(float a, float b)
+extern "C" __device__ int printf(const char *, ...);
+
+__device__ __noinline__ float dot(float a, float b)
 {
     return a * b;
 }
@@ -218,6 +220,8 @@ CASE(select)
     struct float4 pair = {1, 2};
     __syncthreads();
     CHECK(half + local + global + kernel + constant + barrier + get_local_id + step + length == 45);
+    if (x[0] > 0)
+        printf("never: %zu %llu\n", sizeof pair, 1ULL);
     CHECK(pair.local + pair.half == 3 && dot(2, 3) == 6 && clamp(uchar) == 1);
 }
 
@@ -251,7 +255,7 @@ CASE(constants)
     }
     CHECK(sizeof(long long) == 8 && sizeof(1LL) == 8 && (0ull - 1) >> 63 == 1);
     CHECK(UINT64_MAX == ~(u64)0 && INT32_MIN < 0 && 1 + FLT_EPSILON > 1);
-#pragma unroll 2
+#pragma unroll WIDTH
     for (int i = 0; i < WIDTH; i++)
         CHECK(x[i] == i);
 }

@@ -1,4 +1,5 @@
 # These run on the first OpenCL device, which OCL_ICD_VENDORS can choose.
+add_custom_target(opencl_tests)
 if(CMAKE_CROSSCOMPILING)
   shoal_skip_test(opencl "it needs a native build")
   return()
@@ -16,6 +17,7 @@ endif()
 
 foreach(name ${names})
   shoal_add_test(opencl_${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
+  add_dependencies(opencl_tests test_opencl_${name})
 endforeach()
 if(OpenCL_FOUND)
   foreach(name declarations wrapping)
@@ -25,6 +27,7 @@ if(OpenCL_FOUND)
   endforeach()
 endif()
 add_test(NAME opencl_idioms COMMAND test_lang_idioms opencl)
+add_dependencies(opencl_tests test_lang_idioms)
 
 list(TRANSFORM names PREPEND opencl_)
 set_tests_properties(${names} opencl_idioms PROPERTIES

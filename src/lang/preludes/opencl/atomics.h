@@ -12,8 +12,8 @@
     {                                                                                              \
         for (word expected = 0;;) {                                                                \
             type old = as_##type(expected);                                                        \
-            word found = shoal_atomic_cas((volatile space word *)address, expected,                \
-                                          as_##word((type)(next)));                                \
+            word found =                                                                           \
+                atomicCAS((volatile space word *)address, expected, as_##word((type)(next)));      \
             if (found == expected)                                                                 \
                 return old;                                                                        \
             expected = found;                                                                      \
@@ -21,35 +21,33 @@
     }
 
 #define SHOAL_BASE_ATOMICS(prefix, space, type)                                                    \
-    SHOAL_OVERLOAD type shoal_atomic_cas(volatile space type *address, type expected, type next)   \
+    SHOAL_OVERLOAD type atomicCAS(volatile space type *address, type expected, type next)          \
     {                                                                                              \
         return prefix##cmpxchg(address, expected, next);                                           \
     }                                                                                              \
-    SHOAL_NATIVE_ATOMIC(shoal_atomic_add, prefix##add, space, type)                                \
-    SHOAL_NATIVE_ATOMIC(shoal_atomic_sub, prefix##sub, space, type)                                \
-    SHOAL_NATIVE_ATOMIC(shoal_atomic_exchange, prefix##xchg, space, type)
+    SHOAL_NATIVE_ATOMIC(atomicAdd, prefix##add, space, type)                                       \
+    SHOAL_NATIVE_ATOMIC(atomicSub, prefix##sub, space, type)                                       \
+    SHOAL_NATIVE_ATOMIC(atomicExch, prefix##xchg, space, type)
 
 #define SHOAL_EXTENDED_ATOMICS(prefix, space, type)                                                \
-    SHOAL_NATIVE_ATOMIC(shoal_atomic_min, prefix##min, space, type)                                \
-    SHOAL_NATIVE_ATOMIC(shoal_atomic_max, prefix##max, space, type)                                \
-    SHOAL_NATIVE_ATOMIC(shoal_atomic_and, prefix##and, space, type)                                \
-    SHOAL_NATIVE_ATOMIC(shoal_atomic_or, prefix## or, space, type)                                 \
-    SHOAL_NATIVE_ATOMIC(shoal_atomic_xor, prefix## xor, space, type)
+    SHOAL_NATIVE_ATOMIC(atomicMin, prefix##min, space, type)                                       \
+    SHOAL_NATIVE_ATOMIC(atomicMax, prefix##max, space, type)                                       \
+    SHOAL_NATIVE_ATOMIC(atomicAnd, prefix##and, space, type)                                       \
+    SHOAL_NATIVE_ATOMIC(atomicOr, prefix## or, space, type)                                        \
+    SHOAL_NATIVE_ATOMIC(atomicXor, prefix## xor, space, type)
 
 #define SHOAL_INTEGER_ATOMICS(prefix, space, type, word)                                           \
     SHOAL_BASE_ATOMICS(prefix, space, type)                                                        \
     SHOAL_BASE_ATOMICS(prefix, space, word)                                                        \
     SHOAL_EXTENDED_ATOMICS(prefix, space, type)                                                    \
     SHOAL_EXTENDED_ATOMICS(prefix, space, word)                                                    \
-    SHOAL_RETRIED_ATOMIC(shoal_atomic_increment, shoal_wrapped_increment(old, operand), space,     \
-                         word, word)                                                               \
-    SHOAL_RETRIED_ATOMIC(shoal_atomic_decrement, shoal_wrapped_decrement(old, operand), space,     \
-                         word, word)
+    SHOAL_RETRIED_ATOMIC(atomicInc, shoal_wrapped_increment(old, operand), space, word, word)      \
+    SHOAL_RETRIED_ATOMIC(atomicDec, shoal_wrapped_decrement(old, operand), space, word, word)
 
 #define SHOAL_REAL_ATOMICS(space, type, word)                                                      \
-    SHOAL_RETRIED_ATOMIC(shoal_atomic_add, old + operand, space, type, word)                       \
-    SHOAL_RETRIED_ATOMIC(shoal_atomic_sub, old - operand, space, type, word)                       \
-    SHOAL_RETRIED_ATOMIC(shoal_atomic_exchange, operand, space, type, word)
+    SHOAL_RETRIED_ATOMIC(atomicAdd, old + operand, space, type, word)                              \
+    SHOAL_RETRIED_ATOMIC(atomicSub, old - operand, space, type, word)                              \
+    SHOAL_RETRIED_ATOMIC(atomicExch, operand, space, type, word)
 
 SHOAL_INTEGER_ATOMICS(atomic_, __global, int, uint)
 SHOAL_INTEGER_ATOMICS(atomic_, __local, int, uint)
@@ -71,14 +69,14 @@ SHOAL_REAL_ATOMICS(__local, double, ulong)
 #pragma clang diagnostic error "-Wincompatible-pointer-types"
 #pragma clang diagnostic error "-Wpointer-sign"
 #define SHOAL_AS_TARGET(address, value) ((__typeof__(*(address) + 0))(value))
-#define atomicAdd(p, v) shoal_atomic_add(p, SHOAL_AS_TARGET(p, v))
-#define atomicSub(p, v) shoal_atomic_sub(p, SHOAL_AS_TARGET(p, v))
-#define atomicExch(p, v) shoal_atomic_exchange(p, SHOAL_AS_TARGET(p, v))
-#define atomicMin(p, v) shoal_atomic_min(p, SHOAL_AS_TARGET(p, v))
-#define atomicMax(p, v) shoal_atomic_max(p, SHOAL_AS_TARGET(p, v))
-#define atomicAnd(p, v) shoal_atomic_and(p, SHOAL_AS_TARGET(p, v))
-#define atomicOr(p, v) shoal_atomic_or(p, SHOAL_AS_TARGET(p, v))
-#define atomicXor(p, v) shoal_atomic_xor(p, SHOAL_AS_TARGET(p, v))
-#define atomicInc(p, limit) shoal_atomic_increment(p, SHOAL_AS_TARGET(p, limit))
-#define atomicDec(p, limit) shoal_atomic_decrement(p, SHOAL_AS_TARGET(p, limit))
-#define atomicCAS(p, old, v) shoal_atomic_cas(p, SHOAL_AS_TARGET(p, old), SHOAL_AS_TARGET(p, v))
+#define atomicAdd(p, v) atomicAdd(p, SHOAL_AS_TARGET(p, v))
+#define atomicSub(p, v) atomicSub(p, SHOAL_AS_TARGET(p, v))
+#define atomicExch(p, v) atomicExch(p, SHOAL_AS_TARGET(p, v))
+#define atomicMin(p, v) atomicMin(p, SHOAL_AS_TARGET(p, v))
+#define atomicMax(p, v) atomicMax(p, SHOAL_AS_TARGET(p, v))
+#define atomicAnd(p, v) atomicAnd(p, SHOAL_AS_TARGET(p, v))
+#define atomicOr(p, v) atomicOr(p, SHOAL_AS_TARGET(p, v))
+#define atomicXor(p, v) atomicXor(p, SHOAL_AS_TARGET(p, v))
+#define atomicInc(p, limit) atomicInc(p, SHOAL_AS_TARGET(p, limit))
+#define atomicDec(p, limit) atomicDec(p, SHOAL_AS_TARGET(p, limit))
+#define atomicCAS(p, old, v) atomicCAS(p, SHOAL_AS_TARGET(p, old), SHOAL_AS_TARGET(p, v))
