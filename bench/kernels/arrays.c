@@ -6,7 +6,7 @@
 #include "devices.h"
 #include "openmp.h"
 
-enum { BLOCKS_PER_THREAD = 16 };
+enum { BLOCKS_PER_THREAD = 4 };
 enum { X, Y, WORDS, OUTPUT, ARRAYS };
 
 static const char *const kernel_names[] = {"add", "reduce", "histogram", "add_each", "reduce_each"};
@@ -59,6 +59,11 @@ static bool has_thread_for_each(const task *job)
     return job->work == ADD_EACH || job->work == REDUCE_EACH;
 }
 
+static uint32_t block_of(const task *job)
+{
+    return job->setting ? (uint32_t)strtoul(job->setting + strlen("block "), NULL, 10) : 0;
+}
+
 static void wipe_output(const task *job)
 {
     if (data.items != job->items)
@@ -85,7 +90,7 @@ static bool output_is_right(const task *job, size_t runs)
     return memcmp(data.output, expected, sizeof expected) == 0;
 }
 
-/* shoal is given no block size: it runs as it would for a user who leaves that open. */
+/* Unless the row fixes a block size, shoal runs as it would for a user who leaves that open. */
 static shoal_program *program;
 
 static void begin_shoal(const task *job)
@@ -98,6 +103,7 @@ static void begin_shoal(const task *job)
 static void run_shoal(const task *job)
 {
     shoal_launch_size size = SHOAL_LAUNCH_SIZE_INIT;
+    size.block[0] = block_of(job);
     if (has_thread_for_each(job))
         size.items = data.items;
     else
@@ -159,7 +165,7 @@ static void begin_pocl(const task *job)
         built = build_for_pocl(NULL, 0);
     wipe_output(job);
     pocl_kernel = find_pocl_kernel(built, kernel_names[job->work]);
-    pocl_block = strtoul(job->setting + strlen("block "), NULL, 10);
+    pocl_block = block_of(job);
     cl_uint place = 0;
     set_buffer(place++, is_add(job) ? X : WORDS);
     if (is_add(job))

@@ -18,22 +18,25 @@ typedef struct row {
     int work;
     scale sizes;
     double target;
+    const char *setting; /* for both contenders */
 } row;
 
 #define ON_ARRAYS(peer, work) &shoal_on_arrays, &peer##_on_arrays, work, EACH_SIZE
 
 static const row rows[] = {
-    {"add-openmp", "block-stride vector add", ON_ARRAYS(openmp, ADD), 0.9},
-    {"reduce-openmp", "block-stride integer reduction", ON_ARRAYS(openmp, REDUCE), 0.9},
-    {"histogram-openmp", "block-stride histogram", ON_ARRAYS(openmp, HISTOGRAM), 0.9},
-    {"add-pocl", "block-stride vector add", ON_ARRAYS(pocl, ADD), 0.9},
-    {"histogram-pocl", "block-stride histogram", ON_ARRAYS(pocl, HISTOGRAM), 3},
-    {"each-add", "vector add, a thread an element", ON_ARRAYS(pocl, ADD_EACH), 1},
-    {"each-reduce", "reduction with barriers (aim 1x)", ON_ARRAYS(pocl, REDUCE_EACH), 0.15},
-    {"launch", "an empty launch and wait", &shoal_launching, &pocl_launching, 0, NO_SIZE, 5},
-    {"load", "loading a cached program", &shoal_loading, &pocl_loading, 0, NO_SIZE, 1},
-    {"ring-1", "the host ring, one producer", &shoal_passing, &ck_passing, 1, FIRST_SIZE, 1},
-    {"ring-2", "the host ring, two producers", &shoal_passing, &ck_passing, 2, FIRST_SIZE, 1},
+    {"add-openmp", "block-stride vector add", ON_ARRAYS(openmp, ADD), 0.9, NULL},
+    {"reduce-openmp", "block-stride integer reduction", ON_ARRAYS(openmp, REDUCE), 0.9, NULL},
+    {"histogram-openmp", "block-stride histogram", ON_ARRAYS(openmp, HISTOGRAM), 0.9, NULL},
+    {"add-pocl", "block-stride vector add", ON_ARRAYS(pocl, ADD), 0.9, NULL},
+    {"histogram-pocl", "block-stride histogram", ON_ARRAYS(pocl, HISTOGRAM), 3, NULL},
+    {"each-add", "vector add, a thread an element", ON_ARRAYS(pocl, ADD_EACH), 1, NULL},
+    {"each-reduce", "reduction with barriers (aim 1x)", ON_ARRAYS(pocl, REDUCE_EACH), 0.15, NULL},
+    {"each-reduce-256", "reduction with barriers, both in blocks of 256",
+     ON_ARRAYS(pocl, REDUCE_EACH), 0.15, "block 256"},
+    {"launch", "an empty launch and wait", &shoal_launching, &pocl_launching, 0, NO_SIZE, 5, NULL},
+    {"load", "loading a cached program", &shoal_loading, &pocl_loading, 0, NO_SIZE, 1, NULL},
+    {"ring-1", "the host ring, one producer", &shoal_passing, &ck_passing, 1, FIRST_SIZE, 1, NULL},
+    {"ring-2", "the host ring, two producers", &shoal_passing, &ck_passing, 2, FIRST_SIZE, 1, NULL},
 };
 
 enum { ROWS = sizeof rows / sizeof *rows };
@@ -129,7 +132,7 @@ static bool run_row(const row *each, size_t items, schedule plan)
 {
     if (each->sizes == FIRST_SIZE)
         items = items / ITEMS_PER_RING_VALUE + (items < ITEMS_PER_RING_VALUE);
-    outcome found = compare(each->ours, each->peer, (task){each->work, items, NULL}, plan);
+    outcome found = compare(each->ours, each->peer, (task){each->work, items, each->setting}, plan);
     printf("| %s |", each->title);
     if (each->sizes != NO_SIZE)
         printf(" %zu", items);

@@ -82,7 +82,8 @@ outcome compare(const contender *ours, const contender *peer, task job, schedule
 {
     const contender *sides[2] = {ours, peer};
     task jobs[2] = {job, job};
-    jobs[1].setting = best_setting(peer, job, plan);
+    if (!job.setting)
+        jobs[1].setting = best_setting(peer, job, plan);
     double seconds[2][MOST_ROUNDS] = {{0}};
     double ratios[MOST_ROUNDS] = {0};
     for (unsigned round = 0; round < plan.rounds; round++) {

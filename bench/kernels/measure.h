@@ -8,7 +8,7 @@
 typedef struct task {
     int work; /* which of its file's jobs */
     size_t items;
-    const char *setting; /* one of the contender's, or NULL */
+    const char *setting; /* given to both, or else the peer's best, or NULL */
 } task;
 
 typedef struct contender {
