@@ -5,6 +5,7 @@ add_library(shoal_io STATIC
   date.c
   dtype.c
   error.c
+  gutters.c
   header.c
   input.c
   judge.c
@@ -23,6 +24,7 @@ add_library(shoal_io STATIC
   sample.c
   separator.c
   table.c
+  table_keys.c
   table_write.c
   text.c
   verify.c

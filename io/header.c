@@ -71,10 +71,12 @@ static bool is_header_without_words(const io_sample *sample, size_t index, uint6
            row->filled_count + 1 == sample->width;
 }
 
+/* A header is as wide as the table, and the table follows it at once. */
 static int merit_of(const io_sample *sample, const io_sample_row *row)
 {
-    return 4 * is_full(sample, row) + 2 * (row->cell_count == sample->width) +
-           !row->precedes_blank_row;
+    const bool is_followed = !row->precedes_blank_row && row + 1 < sample->rows + sample->count &&
+                             row[1].cell_count >= sample->width;
+    return 4 * is_full(sample, row) + 2 * (row->cell_count == sample->width) + is_followed;
 }
 
 /* Lines of one word-like cell above a wider table are titles. */

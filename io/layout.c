@@ -213,7 +213,10 @@ static bool find_top(io_layout *layout, const io_sample_source *source, io_span 
     const char *end = source->text.next;
     if (header == NULL && !options->has_no_header) {
         const io_header_guess guess = io_guess_header(&sample);
-        if (guess.is_doubtful && said_end == NULL && !accept_doubt(layout, &sample, guess, error))
+        /* Names will either be found in the header after all, which confirms it, or be refused. */
+        const bool is_settled =
+            said_end != NULL || (guess.header != NULL && guess.header->lacks_keys);
+        if (guess.is_doubtful && !is_settled && !accept_doubt(layout, &sample, guess, error))
             return false;
         if (guess.header != NULL && (said_end == NULL || guess.header->text.end <= said_end))
             header = guess.header->text.next;
@@ -221,6 +224,8 @@ static bool find_top(io_layout *layout, const io_sample_source *source, io_span 
             end = guess.last_on_top->text.end;
     }
     if (header != NULL) {
+        if (header == text.next || io_is_line_end(&layout->dialect, header[-1]))
+            io_guess_gutters(&sample, (io_span){header, text.end}, layout);
         const char *header_end = read_names(layout, header, error);
         if (header_end == NULL)
             return false;

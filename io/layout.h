@@ -26,10 +26,14 @@ typedef struct io_table_options {
     shoal_options sort;
 } io_table_options;
 
+enum { IO_MOST_GUTTERS = 64 };
+
+/* It must not move, since its dialect may point to its gutters. */
 typedef struct io_layout {
     const char *file; /* for messages */
     const io_table_options *options;
     io_dialect dialect;
+    io_gutter gutters[IO_MOST_GUTTERS];
     io_span top, body, footer; /* adjacent whole lines, which make up the text */
     size_t column_count;
     io_span *names; /* one a column, or NULL without a header; release with free() */

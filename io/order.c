@@ -13,7 +13,6 @@ enum {
     DEEPER = 2, /* and that is in the same column */
     FLAGS = TIED | DEEPER,
     SHORT_RUN = 256,
-    LEAST_PART_ROWS = 1 << 14,
     PREFETCH_ROWS = 24,
     SELECT_BELOW_ONE_IN = 8
 };
@@ -69,7 +68,7 @@ static void arrange(const run *own, const int64_t *keys, uint64_t *order, size_t
                        keys,
                        .count = count,
                        .has_next_column = own->column + 1 < own->table->column_count,
-                       .parts = io_count_parts(own->threads, count, LEAST_PART_ROWS),
+                       .parts = io_count_parts(own->threads, count, IO_LEAST_PART_ROWS),
                        .keys_before = keys_before};
     job.order = order;
     keys_before[0] = INT64_MIN; /* which is no key */
@@ -191,8 +190,9 @@ __attribute__((noinline)) static bool share_short_ties(const run *sorted, size_t
 
 static bool break_ties(const run *sorted, io_error *error)
 {
-    const size_t parts =
-        sorted->threads > 1 ? io_count_parts(sorted->threads, sorted->count, LEAST_PART_ROWS) : 1;
+    const size_t parts = sorted->threads > 1
+                             ? io_count_parts(sorted->threads, sorted->count, IO_LEAST_PART_ROWS)
+                             : 1;
     if (parts > 1 && !share_short_ties(sorted, parts, error))
         return false;
     return sort_ties(sorted, 0, sorted->count, SIZE_MAX, parts > 1 ? sorted->threads : 1, error);

@@ -6,6 +6,7 @@
 #endif
 
 #include "input.h"
+#include "unicode.h"
 
 enum { VECTOR_BYTES = 16, BLOCK_BYTES = 2 * VECTOR_BYTES };
 
@@ -54,11 +55,6 @@ static inline const char *find(io_span text, char line_end, char wanted, char al
     return text.end;
 }
 
-static bool splits_at_blanks(const io_dialect *dialect)
-{
-    return dialect->split == IO_SPLIT_AT_BLANKS || dialect->split == IO_SPLIT_AT_GAPS;
-}
-
 static inline void skip_blanks(const io_dialect *dialect, io_span *text)
 {
     while (!io_is_empty(*text) && io_is_blank(*text->next) && *text->next != dialect->separator &&
@@ -68,7 +64,7 @@ static inline void skip_blanks(const io_dialect *dialect, io_span *text)
 
 static inline const char *find_cell_end(const io_dialect *dialect, io_span text)
 {
-    if (!splits_at_blanks(dialect))
+    if (!io_splits_at_blanks(dialect))
         return find(text, dialect->line_end, dialect->separator, '\n');
     for (;; text.next++) {
         text.next = find(text, dialect->line_end, ' ', '\t');
@@ -104,7 +100,45 @@ io_cells io_cells_of(const io_dialect *dialect, io_span text)
     const bool is_cut_short = io_length(text) > IO_MOST_ROW_BYTES;
     if (is_cut_short)
         text.end = text.next + IO_MOST_ROW_BYTES;
-    return (io_cells){dialect, text, is_cut_short, {NULL, 0, IO_ROW_WHOLE}};
+    return (io_cells){dialect, text, 0, is_cut_short, {NULL, 0, IO_ROW_WHOLE}};
+}
+
+/* Moves into a gutter. A cell may reach into it, so a blank that can't be a space between words is
+ * preferred to one that can. */
+static bool advance_to_gutter(io_cells *cells, io_gutter gutter, const char *line_end)
+{
+    io_span line = {cells->rest.next, line_end};
+    bool has_blank = false;
+    for (size_t at = cells->position; at < gutter.end; at++) {
+        const bool is_blank = at >= gutter.start && io_is_blank(*line.next);
+        const bool is_sure =
+            io_is_empty(line) || (is_blank && (at + 1 == gutter.end || io_is_blank(line.next[1])));
+        if (is_sure || (is_blank && !has_blank)) {
+            cells->rest.next = line.next;
+            cells->position = at;
+            has_blank = true;
+        }
+        if (is_sure)
+            break;
+        (void)io_take_character(&line, false);
+    }
+    return has_blank;
+}
+
+static bool next_cell_by_position(io_cells *cells, io_span *cell)
+{
+    const io_dialect *dialect = cells->dialect;
+    const size_t column = cells->row.cell_count - 1;
+    *cell = (io_span){cells->rest.next, find(cells->rest, dialect->line_end, '\n', '\n')};
+    if (cell->end == cells->rest.end)
+        return fail(cells, cells->is_cut_short ? IO_ROW_TOO_LONG : IO_ROW_UNFINISHED);
+    if (column == dialect->gutter_count)
+        cells->row.end = io_after_line_end((io_span){cell->end, cells->rest.end});
+    else if (advance_to_gutter(cells, dialect->gutters[column], cell->end))
+        cell->end = cells->rest.next;
+    else
+        return fail(cells, IO_ROW_MISALIGNED);
+    return true;
 }
 
 __attribute__((always_inline)) static inline bool next_cell(io_cells *cells, io_span *cell)
@@ -115,6 +149,8 @@ __attribute__((always_inline)) static inline bool next_cell(io_cells *cells, io_
         return false;
     if (cells->row.cell_count++ == IO_MOST_COLUMNS)
         return fail(cells, IO_ROW_TOO_WIDE);
+    if (dialect->split == IO_SPLIT_AT_GUTTERS)
+        return next_cell_by_position(cells, cell);
     skip_blanks(dialect, rest);
     cell->next = rest->next;
     bool spans_lines = false;
@@ -126,13 +162,13 @@ __attribute__((always_inline)) static inline bool next_cell(io_cells *cells, io_
         return fail(cells, IO_ROW_STRAY_QUOTE);
 
     rest->next = cell->end;
-    if (splits_at_blanks(dialect))
+    if (io_splits_at_blanks(dialect))
         skip_blanks(dialect, rest);
     if (io_is_empty(*rest))
         return fail(cells, cells->is_cut_short ? IO_ROW_TOO_LONG : IO_ROW_UNFINISHED);
     if (io_is_line_end(dialect, *rest->next))
         cells->row.end = io_after_line_end(*rest);
-    else if (!splits_at_blanks(dialect))
+    else if (!io_splits_at_blanks(dialect))
         rest->next++;
     return true;
 }
@@ -178,7 +214,8 @@ __attribute__((always_inline)) static inline io_row
 scan(const io_dialect *dialect, io_span text, size_t column, bool stops_at_cell, io_span *cell)
 {
     const io_dialect own = *dialect;
-    const size_t short_of_limits = splits_at_blanks(&own) ? 0 : IO_MOST_COLUMNS - BLOCK_BYTES;
+    const size_t short_of_limits =
+        own.split >= IO_SPLIT_AT_BLANKS ? 0 : IO_MOST_COLUMNS - BLOCK_BYTES;
     io_span found = {text.next, text.next};
     size_t ended = 0; /* cells that end before this block */
     for (size_t at = 0; at < io_length(text) && at < short_of_limits; at += BLOCK_BYTES) {
@@ -230,6 +267,9 @@ const char *io_row_fault_text(io_row_fault fault)
     case IO_ROW_IN_QUOTES:
     case IO_ROW_STRAY_QUOTE:
         return "a quote is not closed; if quotes are plain characters here, give --quote none";
+    case IO_ROW_MISALIGNED:
+        return "the cells are not aligned as in the first rows; give --ragged to count them from "
+               "the left";
     case IO_ROW_TOO_LONG: return "a row is longer than the limit of 64 MiB";
     case IO_ROW_TOO_WIDE: return "a row has more than the limit of 1,000,000 columns";
     default: return "a row has no line end";

@@ -13,8 +13,14 @@ typedef enum io_split {
     IO_SPLIT_NOWHERE,   /* a row is one cell */
     IO_SPLIT_AT_BYTE,   /* at each separator */
     IO_SPLIT_AT_BLANKS, /* at runs of spaces and tabs */
-    IO_SPLIT_AT_GAPS    /* the same, but not at a single space */
+    IO_SPLIT_AT_GAPS,   /* the same, but not at a single space */
+    IO_SPLIT_AT_GUTTERS /* by position, whatever the quotes */
 } io_split;
+
+/* The positions between two aligned columns, counted in characters. Each row has a blank there. */
+typedef struct io_gutter {
+    size_t start, end;
+} io_gutter;
 
 /* An LF always ends a row, so it also stands for "none" in the first two bytes. A quote counts only
  * at the start of a cell, after any blanks, and is doubled inside. */
@@ -23,6 +29,8 @@ typedef struct io_dialect {
     char separator;
     char quote;
     char line_end; /* '\r' if a CR ends a row too; else '\n', and a CR is a blank */
+    const io_gutter *gutters;
+    size_t gutter_count;
 } io_dialect;
 
 typedef enum io_row_fault {
@@ -30,6 +38,7 @@ typedef enum io_row_fault {
     IO_ROW_UNFINISHED,  /* the text ends first */
     IO_ROW_IN_QUOTES,   /* the text ends first, inside quotes */
     IO_ROW_STRAY_QUOTE, /* a quote runs past the limit, or into the middle of a later line's cell */
+    IO_ROW_MISALIGNED,
     IO_ROW_TOO_LONG,
     IO_ROW_TOO_WIDE
 } io_row_fault;
@@ -51,6 +60,7 @@ io_span io_find_cell(const io_dialect *dialect, io_span text, size_t column);
 typedef struct io_cells {
     const io_dialect *dialect;
     io_span rest;
+    size_t position;   /* of `rest` in its line, where there are gutters */
     bool is_cut_short; /* the limit on a row's length comes before the end of the text */
     io_row row;
 } io_cells;
@@ -59,6 +69,11 @@ io_cells io_cells_of(const io_dialect *dialect, io_span text);
 bool io_next_cell(io_cells *cells, io_span *cell);
 
 const char *io_row_fault_text(io_row_fault fault);
+
+static inline bool io_splits_at_blanks(const io_dialect *dialect)
+{
+    return dialect->split == IO_SPLIT_AT_BLANKS || dialect->split == IO_SPLIT_AT_GAPS;
+}
 
 static inline bool io_is_line_end(const io_dialect *dialect, char byte)
 {

@@ -78,6 +78,7 @@ static io_row describe_row(const io_table_options *options, const io_dialect *di
     row->text = (io_span){text.next, cells.row.end};
     row->cell_count = cells.row.fault == IO_ROW_WHOLE ? cells.row.cell_count : 0;
     row->has_keys = named_keys != 0 && unfound_keys == 0;
+    row->lacks_keys = unfound_keys != 0;
     row->counts_up = count.steps >= 2 && !count.is_broken;
     return cells.row;
 }
@@ -87,7 +88,8 @@ const char *io_skip_rule(const io_dialect *dialect, io_span text)
     size_t strokes = 0;
     for (; !io_is_empty(text) && !io_is_line_end(dialect, *text.next); text.next++) {
         const bool is_stroke = *text.next == '-' || *text.next == '=';
-        if (!is_stroke && !io_is_blank(*text.next) && memchr("+|:", *text.next, 3) == NULL)
+        if (!is_stroke && !io_is_blank(*text.next) && *text.next != '+' && *text.next != '|' &&
+            *text.next != ':')
             return NULL;
         if (strokes < 3)
             strokes = is_stroke ? strokes + 1 : 0;

@@ -13,6 +13,7 @@ typedef struct io_sample_row {
     uint64_t values; /* a bit for each of the first columns that has a number or a date */
     uint64_t words;  /* and for each that has anything else but a missing cell */
     bool has_keys;   /* some keys are names, and it has them all */
+    bool lacks_keys; /* some keys are names, and it doesn't */
     bool has_empty_start;
     bool counts_up; /* like a header of years, or of column numbers after an empty cell */
     bool precedes_blank_row;
@@ -48,5 +49,8 @@ typedef struct io_header_guess {
 } io_header_guess;
 
 io_header_guess io_guess_header(const io_sample *sample);
+
+/* Changes layout->dialect to split by position, if that suits the sample's rows better. */
+void io_guess_gutters(const io_sample *sample, io_span from_header, io_layout *layout);
 
 #endif

@@ -10,11 +10,9 @@
 
 enum {
     LEAST_PART_BYTES = 1 << 16,
-    LEAST_PART_ROWS = 1 << 14,
     GUESS_BYTES = 1 << 16, /* how far a guess at a part's start looks, */
     GUESS_LINES = 64,      /* how many lines it tries, */
-    GUESS_ROWS = 4,        /* and how many good rows convince it */
-    PREFETCH_ROWS = 16
+    GUESS_ROWS = 4         /* and how many good rows convince it */
 };
 
 typedef struct part {
@@ -213,11 +211,12 @@ static bool check_part(const io_layout *layout, const part *own, io_error *error
     if (own->fault != IO_ROW_WHOLE)
         io_append(error, ": %s", io_row_fault_text(own->fault));
     else
-        io_append(error,
-                  " has %zu cells, but %s %zu; check --separator and --header, or give --ragged to "
-                  "count cells from the left anyway",
-                  own->misfit_cells, layout->names != NULL ? "the header has" : "most rows have",
-                  layout->column_count);
+        io_append(
+            error,
+            " has %zu cell%s, but %s %zu; check --separator and --header, or give --ragged to "
+            "count cells from the left anyway",
+            own->misfit_cells, own->misfit_cells > 1 ? "s" : "",
+            layout->names != NULL ? "the header has" : "most rows have", layout->column_count);
     return false;
 }
 
@@ -366,48 +365,4 @@ void io_table_free(io_table *table)
     free(table->rows);
     free(table->keys);
     free(table->milestones);
-}
-
-typedef struct key_search {
-    const io_table *table;
-    const io_column *column;
-    size_t depth;
-    io_cell pivot;
-    const io_place *rows;
-    size_t count;
-    int64_t *keys;
-    size_t parts;
-} key_search;
-
-static bool find_keys_in_part(void *context, size_t index, io_error *error)
-{
-    (void)error;
-    const key_search *job = context;
-    const io_column *column = job->column;
-    const size_t end = io_part_start(job->count, job->parts, index + 1);
-    for (size_t i = io_part_start(job->count, job->parts, index); i < end; i++) {
-        if (i + PREFETCH_ROWS < end)
-            io_prefetch_row(job->table, job->rows[i + PREFETCH_ROWS]);
-        const io_cell cell = io_column_cell(column, io_row_at(job->table, job->rows[i]));
-        job->keys[i] = io_column_key(column, column->reading, cell, job->depth, &job->pivot);
-    }
-    return true;
-}
-
-void io_table_find_keys(const io_table *table, const io_column *column, size_t depth,
-                        const io_place *rows, size_t count, int64_t *keys, unsigned threads)
-{
-    key_search job = {table,
-                      column,
-                      depth,
-                      .rows = rows,
-                      .count = count,
-                      .keys = keys,
-                      .parts = io_count_parts(threads, count, LEAST_PART_ROWS)};
-    if (depth > 0 && column->reading == IO_BYTES) {
-        /* As in quicksort, a pivot that follows no pattern keeps the depth logarithmic. */
-        const uint64_t scrambled = (rows[0] + count + depth) * 0x9E3779B97F4A7C15U >> 24;
-        job.pivot = io_column_cell(column, io_row_at(table, rows[scrambled % count]));
-    }
-    (void)io_run_parts(threads, job.parts, find_keys_in_part, &job, NULL);
 }

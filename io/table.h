@@ -14,6 +14,8 @@ enum {
     IO_LONG_ROW = (1 << IO_LENGTH_BITS) - 1 /* stands for this length and any greater one */
 };
 
+enum { IO_LEAST_PART_ROWS = 1 << 14 }; /* that are worth a thread's while */
+
 typedef struct io_table {
     io_text text;
     io_layout layout;

@@ -3,7 +3,7 @@
 #include "order.h"
 #include "parallel.h"
 
-enum { LEAST_PART_ROWS = 1 << 14, PREFETCH_ROWS = 16 };
+enum { PREFETCH_ROWS = 16 };
 
 typedef enum question {
     IS_SORTED,           /* by the readings in use */
@@ -95,7 +95,7 @@ static bool search_part(void *context, size_t part, io_error *error)
         (void)shoal_sorted_until(keys + i, end + 1 - i, SHOAL_I64, &ascending,
                                  SHOAL_OPTIONS(.threads = 1));
     for (const size_t descent = i + ascending; i < end; i++) {
-        if (i + 1 < descent &&
+        if (keys != NULL && i + 1 < descent &&
             (keys[i] != keys[i + 1] || (table->column_count == 1 && !io_key_goes_deeper(keys[i]))))
             continue;
         if (i + PREFETCH_ROWS < end)
@@ -114,7 +114,7 @@ static bool search_part(void *context, size_t part, io_error *error)
 static finding find_disorder(const io_table *table, question asked)
 {
     search job = {table, asked,
-                  .parts = io_count_parts(table->threads, table->row_count, LEAST_PART_ROWS)};
+                  .parts = io_count_parts(table->threads, table->row_count, IO_LEAST_PART_ROWS)};
     if (table->row_count > 1)
         (void)io_run_parts(table->threads, job.parts, search_part, &job, NULL);
     size_t part = 0;

@@ -1,7 +1,7 @@
 #include "fixture.h"
 #include "io/row.h"
 
-static const io_dialect csv = {IO_SPLIT_AT_BYTE, ',', '"', '\n'};
+static const io_dialect csv = {IO_SPLIT_AT_BYTE, ',', '"', '\n', NULL, 0};
 
 /* What lies beyond a chunk must not count, so the rest of the row is left in place. */
 static void every_chunk_that_cuts_a_row_asks_for_more(void **state)
