@@ -1,4 +1,4 @@
-/* Ways of writing kernels that the front end must carry to every target. Each kernel runs as one
+/* Ways of writing kernels that the front end must carry to OpenCL, C and C++. Each runs as one
  * block of 32 threads with 256 bytes of dynamic memory, on x = 0, 1, 2 ... 63, and checks itself. */
 #include <float.h>
 #include <math.h>

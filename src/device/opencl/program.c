@@ -8,9 +8,10 @@
 #include "store/cache.h"
 
 extern const char shoal_opencl_basics_prelude[], shoal_opencl_wrap_prelude[],
-    shoal_opencl_atomics_prelude[], shoal_opencl_maths_prelude[], shoal_opencl_warps_prelude[];
+    shoal_opencl_atomics_prelude[], shoal_opencl_maths_prelude[], shoal_lanes_prelude[],
+    shoal_opencl_warps_prelude[];
 
-enum { PART_COUNT = 9 };
+enum { PART_COUNT = 10 };
 
 typedef struct recipe {
     const opencl_device *device;
@@ -32,6 +33,7 @@ static recipe recipe_for(const opencl_program *program)
             shoal_opencl_wrap_prelude,
             shoal_opencl_atomics_prelude,
             shoal_opencl_maths_prelude,
+            program->has_warps ? shoal_lanes_prelude : "\n",
             program->has_warps ? shoal_opencl_warps_prelude : "\n",
             program->base.translation->text,
         },

@@ -4,27 +4,6 @@
 
 #define SHOAL_IN_WARPS __attribute__((intel_reqd_sub_group_size(32)))
 
-/* The lane that a shuffle reads, within groups of `width` lanes. */
-SHOAL_INLINE uint shoal_lane_at(uint own, uint lane, uint width)
-{
-    return (own & ~(width - 1)) | (lane & (width - 1));
-}
-
-SHOAL_INLINE uint shoal_lane_up(uint own, uint distance, uint width)
-{
-    return distance <= (own & (width - 1)) ? own - distance : own;
-}
-
-SHOAL_INLINE uint shoal_lane_down(uint own, uint distance, uint width)
-{
-    return distance < width - (own & (width - 1)) ? own + distance : own;
-}
-
-SHOAL_INLINE uint shoal_lane_xor(uint own, uint bits, uint width)
-{
-    return (own ^ bits) <= (own | (width - 1)) ? own ^ bits : own;
-}
-
 #define SHOAL_SHUFFLE(name, lane_of, type)                                                         \
     SHOAL_OVERLOAD type name(uint mask, type value, uint operand, int width)                       \
     {                                                                                              \
