@@ -127,14 +127,6 @@ static size_t write_name(lang_writer *out, size_t at)
     return at + 1;
 }
 
-/* The name of a constant in such a hint would need rewriting, and the hint can be done without. */
-static bool unrolls_by_name(const lang_word *word)
-{
-    static const char start[] = "#pragma unroll ";
-    return strncmp(word->text, start, strlen(start)) == 0 &&
-           strspn(word->text + strlen(start), "0123456789()+-*/< ") < word->length - strlen(start);
-}
-
 static size_t opencl_rule(lang_writer *out, size_t at)
 {
     const lang_program *program = out->program;
@@ -147,8 +139,6 @@ static size_t opencl_rule(lang_writer *out, size_t at)
         return write_name(out, at);
     if (word->id == ID_SCOPE)
         refuse_cxx(program, at);
-    if (word->kind == KIND_PRAGMA && unrolls_by_name(word))
-        return at + 1;
     if (word->kind != KIND_NUMBER)
         return shoal_lang_common_rule(out, at);
     write_number(out, word);

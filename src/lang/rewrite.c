@@ -208,6 +208,14 @@ static bool repeats_a_built_in_type(const lang_program *program,
            word_at(program, symbol->name)->type == declaration->type;
 }
 
+/* In C a constant's name is no constant expression, and such a hint can be done without. */
+static bool unrolls_by_name(const lang_word *word)
+{
+    static const char start[] = "#pragma unroll ";
+    return strncmp(word->text, start, strlen(start)) == 0 &&
+           strspn(word->text + strlen(start), "0123456789()+-*/< ") < word->length - strlen(start);
+}
+
 size_t shoal_lang_common_rule(lang_writer *out, size_t at)
 {
     const lang_program *program = out->program;
@@ -217,6 +225,8 @@ size_t shoal_lang_common_rule(lang_writer *out, size_t at)
     bool is_c = target == SHOAL_TARGET_C || target == SHOAL_TARGET_OPENCL;
     if (declaration && repeats_a_built_in_type(program, declaration))
         return declaration->end + 1;
+    if (is_c && word->kind == KIND_PRAGMA && unrolls_by_name(word))
+        return at + 1;
     if (word->kind == KIND_PRAGMA) {
         out->file = NULL;
         append(out, "\n");

@@ -264,7 +264,7 @@ CASE(numbers)
 {
     int n = (int)x[9];
     size_t wide = 7;
-    CHECK(sqrt(n) == 3 && sizeof(sqrt(x[4])) == 4 && sizeof(sqrt(n)) == 8 && fabs(-n) == 9);
+    CHECK(sqrt(n) == 3 && sizeof(sqrt(x[4])) == 4 && sizeof(sqrt(n)) == 8 && floor(n) == 9);
     CHECK(fabs(pow(x[2], 3) - 8) < 1e-5 && fmax(n, 2.5f) == 9 && fminf(n, 2) == 2);
     CHECK(min(wide, n) == 7 && max(min(n, 3), min(2, 8u)) == 3 && min(x[3], 2.5) == 2.5);
     CHECK(abs(-n) - 10 < 0 && abs(-x[1] / 2) == 0.5f && llabs(-n) == 9);
