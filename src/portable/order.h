@@ -46,9 +46,11 @@ static inline uint64_t shoal_rank(shoal_order order, uint64_t key)
         return key ^ order.flip;
     uint64_t all_ones = order.top_bit | (order.top_bit - 1);
     uint64_t magnitude = key & (order.top_bit - 1);
-    uint64_t negative = (key & order.top_bit) ? all_ones : 0;
-    uint64_t twos_complement = ((magnitude ^ negative) - negative) & all_ones;
-    return magnitude > order.infinity ? order.nan_rank : twos_complement ^ order.flip;
+    /* Masks, since a compiler may make a branch of a condition, and signs are unpredictable. */
+    uint64_t negative = 0 - ((magnitude - key) >> 63);
+    uint64_t is_nan = 0 - ((order.infinity - magnitude) >> 63);
+    uint64_t rank = (((magnitude ^ negative) - negative) & all_ones) ^ order.flip;
+    return rank ^ ((rank ^ order.nan_rank) & is_nan);
 }
 
 #endif

@@ -36,6 +36,11 @@ ALWAYS_INLINE vec vec_max32(vec a, vec b)
     return (vec)_mm256_max_epu32((__m256i)a, (__m256i)b);
 }
 
+ALWAYS_INLINE vec vec_multiply32(vec a, vec b)
+{
+    return WORD_BITS == 32 ? a * b : (vec)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+}
+
 ALWAYS_INLINE vec vec_partition(vec v, unsigned bits)
 {
     return (vec)_mm256_permutevar8x32_epi32((__m256i)v, (__m256i)partition_shuffles[bits]);

@@ -57,6 +57,11 @@ ALWAYS_INLINE vec vec_max(vec a, vec b)
     return (vec)FOR_UNSIGNED_WORDS(max)((__m512i)a, (__m512i)b);
 }
 
+ALWAYS_INLINE vec vec_multiply32(vec a, vec b)
+{
+    return WORD_BITS == 32 ? a * b : (vec)_mm512_mul_epu32((__m512i)a, (__m512i)b);
+}
+
 /* In registers, because compressing to memory is microcoded on Zen 4. */
 ALWAYS_INLINE vec vec_partition(vec v, unsigned bits)
 {

@@ -29,6 +29,11 @@ ALWAYS_INLINE vec vec_max32(vec a, vec b)
     return (vec)vmaxq_u32((uint32x4_t)a, (uint32x4_t)b);
 }
 
+ALWAYS_INLINE vec vec_multiply32(vec a, vec b)
+{
+    return (vec)((uint32x4_t)a * (uint32x4_t)b);
+}
+
 ALWAYS_INLINE vec vec_partition(vec v, unsigned bits)
 {
     return (vec)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)partition_shuffles[bits]);

@@ -55,6 +55,11 @@ ALWAYS_INLINE vec vec_max32(vec a, vec b)
     return vec_max((uint32_t)a, (uint32_t)b);
 }
 
+ALWAYS_INLINE vec vec_multiply32(vec a, vec b)
+{
+    return a * b;
+}
+
 ALWAYS_INLINE vec vec_partition(vec v, unsigned bits)
 {
     (void)bits;

@@ -15,6 +15,7 @@
  *   vec_sign(v)                     a mask of the lanes whose top bit is set
  *   vec_top_bits(v)                 each lane's top bit, lane 0 lowest
  *   vec_min32(a, b), vec_max32      of each lane's low 32 bits; the bits above are unspecified
+ *   vec_multiply32(a, b)            for lanes and products below 2^32
  *   vec_partition(v, bits)          the lanes whose bit is clear, in order, then the others
  *   vec_swap_lanes(v, constant)     lane i from lane i ^ constant; a power of two, or one less
  *   vec_blend_lanes(a, b, constant) lane i from b where i & constant, else from a

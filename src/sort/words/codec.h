@@ -116,10 +116,10 @@ static inline bool has_unusual_keys(const stored_word *keys, size_t n, codec map
 {
     if (!map.infinity)
         return false;
-    vec unusual = vec_is_unusual(map, vec_load(keys + n - LANES));
     for (size_t i = 0; i + LANES < n; i += LANES)
-        unusual |= vec_is_unusual(map, vec_load(keys + i));
-    return vec_top_bits(unusual);
+        if (vec_top_bits(vec_is_unusual(map, vec_load(keys + i))))
+            return true;
+    return vec_top_bits(vec_is_unusual(map, vec_load(keys + n - LANES)));
 }
 
 ALWAYS_INLINE void decode_vectors(stored_word *codes, size_t n, codec map, bool is_float)

@@ -7,6 +7,9 @@
 #include "sort/words/scatter.h"
 #include "sort/words/team.h"
 
+/* On more threads, a shortcut that works on one saves nothing. */
+enum { SERIAL_PASS_THREADS = 3 };
+
 typedef struct distribution {
     const team *crew;
     stored_word *keys;
@@ -125,19 +128,38 @@ static void sort_large_buckets(distribution *task)
         shoal_parallel_for(task->threads, task->blocks.bucket_count, sort_bucket_alone, task);
 }
 
+/* A pass on one thread, so only for small teams. A zero or a NaN has equals with other bits. */
+static bool try_around_heavy_key(const distribution *task, codec map)
+{
+    const team *crew = task->crew;
+    word code = 0;
+    if (task->threads > SERIAL_PASS_THREADS ||
+        !find_heavy_value(crew->members[0].space.sorted, PREVIEW_SAMPLES, &code))
+        return false;
+    word heavy = decode(map, code);
+    bool may_tie = first_equal_code(map, heavy) != last_equal_code(map, heavy);
+    if (may_tie && (is_unusual(map, heavy) || has_unusual_keys(task->keys, task->n, map)))
+        return false;
+    size_t kept = drop_copies(task->keys, task->n, heavy);
+    sort_large(crew, task->keys, kept, task->depth + 1);
+    restore_copies(task->keys, kept, task->n, heavy, crew->job->order);
+    return true;
+}
+
 static void sort_large(const team *crew, stored_word *keys, size_t n, unsigned depth)
 {
     const shoal_sort_job *job = crew->job;
     member *leader = &crew->members[0];
-    if (depth == job->limits->distributions) {
-        sort_leaf(keys, n, job, depth == 0, leader->leaf_scratch);
+    if (n <= job->limits->leaf_keys || depth == job->limits->distributions) {
+        sort_leaf(keys, n, job, true, leader->leaf_scratch);
         return;
     }
     unsigned threads = (unsigned)clamp_size(n / job->limits->thread_keys, 1, crew->size);
     distribution task = {.crew = crew, .keys = keys, .n = n, .threads = threads, .depth = depth};
     codec map = make_codec(&job->order);
     take_sample(&leader->space, keys, n, map, buckets_wanted(n, job->limits));
-    if (has_few_values(leader->space.sorted, PREVIEW_SAMPLES) && try_team_tally(&task))
+    if (try_around_heavy_key(&task, map) ||
+        (has_few_values(leader->space.sorted, PREVIEW_SAMPLES) && try_team_tally(&task)))
         return;
 
     task.chosen = make_plan(&leader->space, map, job->order.nan_rank == 0);

@@ -6,13 +6,7 @@
 #include "sort/words/distribute.h"
 #include "sort/words/merge.h"
 
-enum {
-    MERGING_SPEEDUP = 3, /* on more threads than this, the usual sort is quicker */
-    MOST_RUNS = 8,
-    PROBED_PAIRS = 16,
-    PROBE_EXCEPTIONS = 3,
-    KEYS_PER_STRAY = 8
-};
+enum { MOST_RUNS = 8, PROBED_PAIRS = 16, PROBE_EXCEPTIONS = 3, KEYS_PER_STRAY = 8 };
 
 /* Half of the keys if they are few, and else what the bound on memory leaves. */
 static inline size_t buffer_room(size_t n, const shoal_sort_limits *limits)
@@ -138,7 +132,7 @@ static bool try_nearly_sorted(stored_word *keys, size_t n, const shoal_sort_job 
 {
     const codec map = make_codec(&job->order);
     if (n < SAMPLED_KEYS || !seems_monotone(keys, n, map) ||
-        shoal_job_threads(job, n) > MERGING_SPEEDUP)
+        shoal_job_threads(job, n) > SERIAL_PASS_THREADS)
         return false;
     merge_buffer buffer = {.room = buffer_room(n, job->limits)};
     buffer.keys = arena_take(&scratch, (buffer.room + MERGE_STEP) * sizeof(word));

@@ -82,39 +82,24 @@ static void take_sample(planner *space, const stored_word *keys, size_t n, codec
     sort_sample(space, map, PREVIEW_SAMPLES);
 }
 
-static void set_range(classifier *by, word low, word high)
+static inline bounds trimmed_range(const word *sorted, size_t count)
 {
-    by->low = low;
-    by->span = high - low;
+    return (bounds){sorted[count / TRIMMED_SHARE], sorted[count - 1 - count / TRIMMED_SHARE]};
 }
 
-static void choose_integer_range(classifier *by, const planner *space)
+/* Of the numbers other than zero. */
+static bounds range_of_magnitudes(const planner *space, codec map)
 {
-    size_t trimmed = PREVIEW_SAMPLES / TRIMMED_SHARE;
-    word first = decode(by->map, space->sorted[trimmed]);
-    word last = decode(by->map, space->sorted[PREVIEW_SAMPLES - 1 - trimmed]);
-    bool descending = is_descending(by->map);
-    by->kind = BY_INTEGER_CELL;
-    set_range(by, descending ? last : first, descending ? first : last);
-    by->room_above = decode(by->map, descending ? 0 : WORD_MAX) - by->low;
-}
-
-static void choose_float_range(classifier *by, const planner *space)
-{
-    enum { RARE_TIES = PREVIEW_SAMPLES / 32 };
     word *magnitudes = space->sorted;
     size_t count = 0;
     for (size_t i = 0; i < PREVIEW_SAMPLES; i++) {
-        word magnitude = decode(by->map, space->sorted[i]) & MAGNITUDE_MASK;
-        magnitudes[count] = magnitude << 1;
-        count += magnitude != 0 && magnitude <= by->map.infinity;
+        word magnitude = magnitudes[count] = decode(map, space->sorted[i]) & MAGNITUDE_MASK;
+        count += magnitude != 0 && magnitude <= map.infinity;
     }
-    by->kind = PREVIEW_SAMPLES - count > RARE_TIES ? BY_FLOAT_CELL_OR_TIE : BY_FLOAT_CELL;
     if (count == 0)
-        magnitudes[count++] = by->map.infinity << 1;
+        magnitudes[count++] = map.infinity;
     sort_codes(magnitudes, count, ANY_CODE);
-    size_t trimmed = count / TRIMMED_SHARE;
-    set_range(by, magnitudes[trimmed], magnitudes[count - 1 - trimmed]);
+    return trimmed_range(magnitudes, count);
 }
 
 /* Gives out buckets to cells that are visited in sorted order. */
@@ -167,18 +152,21 @@ static dealer deal_buckets(plan *result, const planner *space, size_t cells_per_
 {
     classifier *by = &result->by;
     bool is_float = by->map.infinity;
-    by->shift = shift_to_fit(by->span, bit_width(space->wanted_buckets * cells_per_bucket) - 1);
-    size_t steps = (size_t)(by->span >> by->shift) + 1;
+    const word span = by->range.high - by->range.low;
+    by->shift = shift_to_fit(span, bit_width(space->wanted_buckets * cells_per_bucket) - 1);
+    size_t steps = (size_t)(span >> by->shift) + 1;
     dealer deal = {.cells = space->buckets};
     memset(deal.cells, 0, (steps + 2) * CELL_SIGNS * sizeof *deal.cells);
-    for (size_t i = 0; i < space->sample_count; i++) {
-        word key = space->sample[i];
-        deal.cells[is_float ? float_cell_or_tie(by, key) : integer_cell(by, key)]++;
+    for (size_t first = 0; first < space->sample_count; first += CLASSIFY_CHUNK) {
+        word cells[CLASSIFY_CHUNK];
+        find_cells(by, space->sample + first, CLASSIFY_CHUNK, cells);
+        for (size_t i = 0; i < CLASSIFY_CHUNK; i++)
+            deal.cells[cells[i]]++;
     }
     if (is_float)
         deal_float_cells(result, &deal, steps, nan_first);
     else
-        deal_cells(&deal, 0, steps, 1, is_descending(by->map));
+        deal_cells(&deal, 0, steps, 1, false);
     result->bucket_count = current_bucket(&deal) + 1;
     return deal;
 }
@@ -186,14 +174,14 @@ static dealer deal_buckets(plan *result, const planner *space, size_t cells_per_
 /* False if too many keys would share a few cells. */
 static bool plan_by_cells(plan *result, const planner *space, bool nan_first)
 {
-    if (result->by.map.infinity)
-        choose_float_range(&result->by, space);
-    else
-        choose_integer_range(&result->by, space);
+    const codec map = result->by.map;
+    result->by.kind = map.infinity ? BY_FLOAT_CELL : BY_INTEGER_CELL;
+    result->by.range = map.infinity ? range_of_magnitudes(space, map)
+                                    : trimmed_range(space->sorted, PREVIEW_SAMPLES);
     dealer deal = deal_buckets(result, space, CELLS_PER_BUCKET, nan_first);
     if (deal.samples_cramped > space->sample_count / 4 && result->by.shift > 0)
         deal = deal_buckets(result, space, FINE_CELLS_PER_BUCKET, nan_first);
-    return deal.samples_crowded < space->sample_count / 2;
+    return deal.samples_crowded < space->sample_count / 3 * 2;
 }
 
 /* A splitter is the last code of its bucket. Leaves them in `sample`, sorted and distinct. */

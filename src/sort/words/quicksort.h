@@ -5,6 +5,7 @@
 
 #include "sort/in_place.h"
 #include "sort/words/dense.h"
+#include "sort/words/heavy.h"
 #include "sort/words/partition.h"
 #include "sort/words/sample.h"
 #include "sort/words/slots.h"
@@ -59,8 +60,19 @@ static bool try_tally_sort(stored_word *codes, size_t n, bounds range, shoal_are
     return true;
 }
 
+/* Counting one value over and over would wait on each store. */
+static void sort_around_heavy_code(stored_word *codes, size_t n, word heavy, bounds range,
+                                   lineage past, shoal_arena scratch)
+{
+    size_t kept = drop_copies(codes, n, heavy);
+    if (kept >= SAMPLED_KEYS)
+        range = tighten_bounds(codes, kept, range);
+    quicksort(codes, kept, range, past, &scratch);
+    restore_copies(codes, kept, n, heavy, (shoal_order){0});
+}
+
 /* Either sorts the piece and returns true, or chooses its pivot. */
-NEVER_INLINE bool try_shortcuts(stored_word *codes, size_t n, bounds *range, lineage *past,
+NEVER_INLINE bool try_shortcuts(stored_word *codes, size_t n, bounds range, lineage *past,
                                 shoal_arena scratch, word *pivot)
 {
     word sample[LARGE_SAMPLE];
@@ -69,26 +81,24 @@ NEVER_INLINE bool try_shortcuts(stored_word *codes, size_t n, bounds *range, lin
         draw_sample(codes, n, sample, SMALL_SAMPLE, 1);
     else
         draw_sample(codes, n, sample, LARGE_SAMPLE, 1);
-    sort_codes(sample, count, *range);
+    sort_codes(sample, count, range);
     *pivot = sample[count / 2];
 
-    if (sample[0] == sample[count - 1]) {
-        *range = tighten_bounds(codes, n, *range);
-        return range->low == range->high;
+    word heavy = 0;
+    if (find_heavy_value(sample, count, &heavy)) {
+        sort_around_heavy_code(codes, n, heavy, range, *past, scratch);
+        return true;
     }
-    /* Counting one value over and over waits on each store; two partitions drop it faster. */
-    if (is_dominated(sample, count))
-        return false;
-    if (is_dense(n, *range) && try_dense_sort(codes, n, *range, scratch))
+    if (is_dense(n, range) && try_dense_sort(codes, n, range, scratch))
         return true;
     if (past->try_tally && has_few_values(sample, count)) {
         past->try_tally = false;
-        return try_tally_sort(codes, n, *range, scratch);
+        return try_tally_sort(codes, n, range, scratch);
     }
-    if (past->try_slots && is_evenly_spread(sample, count, *range) &&
+    if (past->try_slots && is_evenly_spread(sample, count, range) &&
         slots_scratch_bytes(n) <= scratch.bytes_left) {
         past->try_slots = false;
-        return try_slot_sort(codes, n, *range, scratch);
+        return try_slot_sort(codes, n, range, scratch);
     }
     return false;
 }
@@ -115,7 +125,7 @@ static void quicksort(stored_word *codes, size_t n, bounds range, lineage past,
         word pivot;
         if (n < SAMPLED_KEYS)
             pivot = median_of_medians(codes, n);
-        else if (try_shortcuts(codes, n, &range, &past, *scratch, &pivot))
+        else if (try_shortcuts(codes, n, range, &past, *scratch, &pivot))
             return;
 
         /* A pivot at the upper bound splits off the codes equal to it, which are then done. */

@@ -42,11 +42,17 @@ static inline bool has_few_values(const word *sorted, size_t count)
     return 2 * count_distinct(sorted, count) <= count;
 }
 
-/* One value is the median and a quartile too. */
-static inline bool is_dominated(const word *sorted, size_t count)
+/* Whether some value makes up more than a quarter of the sample; if so, sets `*heavy` to it. */
+static inline bool find_heavy_value(const word *sorted, size_t count, word *heavy)
 {
-    word median = sorted[count / 2];
-    return median == sorted[count / 4 - 1] || median == sorted[count - count / 4];
+    const size_t step = count / 16;
+    bool found = false;
+    for (size_t i = 0; i + count / 4 < count; i += step) {
+        bool is_heavy = sorted[i] == sorted[i + count / 4];
+        *heavy = is_heavy ? sorted[i] : *heavy;
+        found |= is_heavy;
+    }
+    return found;
 }
 
 /* No quarter of the sample is more than about twice as crowded as an even spread would be. */

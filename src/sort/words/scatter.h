@@ -7,7 +7,7 @@
 enum {
     BLOCK_KEYS = BLOCK_BYTES / sizeof(word),
     BUFFER_KEYS = BUFFER_BYTES / sizeof(word),
-    SCATTER_BATCH = CLASSIFY_BATCH,
+    SCATTER_BATCH = 8,
     CURSOR_INDEX_BITS = 21
 };
 
@@ -48,12 +48,16 @@ NEVER_INLINE void write_full_blocks(scatterer *state, const uint32_t *indices, s
 }
 
 /* In batches for the same reason as scatter_batch_to_slots. */
-ALWAYS_INLINE void scatter_batch(scatterer *state, word *buffers, const classifier *by,
-                                 classifier_kind kind, const stored_word *keys, size_t count)
+ALWAYS_INLINE void scatter_batch(scatterer *state, word *buffers, const uint16_t *buckets,
+                                 const word *cells, const stored_word *keys, size_t count)
 {
     size_t places[SCATTER_BATCH];
     uint32_t any = 0;
-    find_buckets(by, kind, keys, places, count);
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        places[i] = buckets[cells[i]];
+        SETTLE(places[i]);
+    }
     UNROLLED
     for (size_t i = 0; i < count; i++) {
         places[i] = state->cursors[places[i]] += CURSOR_STEP;
@@ -77,17 +81,20 @@ ALWAYS_INLINE void scatter_batch(scatterer *state, word *buffers, const classifi
     }
 }
 
-ALWAYS_INLINE void scatter_keys(scatterer *state, classifier by, classifier_kind kind,
-                                const stored_word *keys, size_t n)
+ALWAYS_INLINE void scatter_chunk(scatterer *state, const classifier *by, const stored_word *keys,
+                                 size_t n)
 {
     word *const buffers = state->buffers;
-    const stored_word *const batches_end = keys + n - n % SCATTER_BATCH;
-    for (; keys != batches_end; keys += SCATTER_BATCH) {
-        prefetch_past(keys, BLOCK_BYTES);
-        scatter_batch(state, buffers, &by, kind, keys, SCATTER_BATCH);
+    const uint16_t *const buckets = by->buckets;
+    word cells[CLASSIFY_CHUNK];
+    find_cells(by, keys, n, cells);
+    size_t i = 0;
+    for (; i + SCATTER_BATCH <= n; i += SCATTER_BATCH) {
+        prefetch_past(keys + i, SCAN_AHEAD_BYTES);
+        scatter_batch(state, buffers, buckets, cells + i, keys + i, SCATTER_BATCH);
     }
-    for (size_t i = 0; i < n % SCATTER_BATCH; i++)
-        scatter_batch(state, buffers, &by, kind, keys + i, 1);
+    for (; i < n; i++)
+        scatter_batch(state, buffers, buckets, cells + i, keys + i, 1);
 }
 
 static void scatter_stripe(const shoal_blocks *blocks, size_t stripe, const classifier *by)
@@ -102,14 +109,10 @@ static void scatter_stripe(const shoal_blocks *blocks, size_t stripe, const clas
     for (size_t bucket = 0; bucket < blocks->bucket_count; bucket++)
         state.cursors[bucket] = empty_cursor(bucket);
 
-    switch (by->kind) {
-    case BY_INTEGER_CELL: scatter_keys(&state, *by, BY_INTEGER_CELL, keys, range.length); break;
-    case BY_FLOAT_CELL: scatter_keys(&state, *by, BY_FLOAT_CELL, keys, range.length); break;
-    case BY_FLOAT_CELL_OR_TIE:
-        scatter_keys(&state, *by, BY_FLOAT_CELL_OR_TIE, keys, range.length);
-        break;
-    case BY_SPLITTERS: scatter_keys(&state, *by, BY_SPLITTERS, keys, range.length); break;
-    }
+    size_t done = 0;
+    for (; done + CLASSIFY_CHUNK <= range.length; done += CLASSIFY_CHUNK)
+        scatter_chunk(&state, by, keys + done, CLASSIFY_CHUNK);
+    scatter_chunk(&state, by, keys + done, range.length - done);
 
     for (size_t bucket = 0; bucket < blocks->bucket_count; bucket++)
         own->shares[bucket].buffered_keys =

@@ -141,55 +141,58 @@ static bool try_brackets(gathering *task, const shoal_selection *wanted)
     return true;
 }
 
-/* Counts the keys' buckets, or gathers the keys of wanted ones. Returns the new `length`. */
-ALWAYS_INLINE size_t visit_batch(const classifier *by, classifier_kind kind,
-                                 const stored_word *keys, size_t count, const bool *is_wanted,
-                                 size_t *counts, word *gathered, size_t length)
+/* Counts the keys of each bucket, or once some are wanted, gathers theirs. Returns the new length.
+ * In batches for the same reason as scatter_batch_to_slots. */
+ALWAYS_INLINE size_t visit_batch(const uint16_t *buckets, const bool *is_wanted, const word *cells,
+                                 const stored_word *keys, size_t count, size_t *counts,
+                                 word *gathered, size_t length)
 {
-    size_t buckets[CLASSIFY_BATCH];
-    find_buckets(by, kind, keys, buckets, count);
-    if (!is_wanted) {
-        UNROLLED
-        for (size_t i = 0; i < count; i++)
-            counts[buckets[i]]++;
-        return 0;
+    size_t found[SLOT_BATCH];
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        found[i] = is_wanted ? is_wanted[buckets[cells[i]]] : buckets[cells[i]];
+        SETTLE(found[i]);
     }
     UNROLLED
     for (size_t i = 0; i < count; i++) {
-        gathered[length] = keys[i];
-        length += is_wanted[buckets[i]];
+        if (is_wanted) {
+            gathered[length] = keys[i];
+            length += found[i];
+        } else {
+            counts[found[i]]++;
+        }
     }
     return length;
 }
 
-ALWAYS_INLINE void visit_buckets(const gathering *task, size_t part, classifier_kind kind)
-{
-    const classifier by = *task->by;
-    const bool *is_wanted = task->is_wanted;
-    const shoal_range range = keys_of_part(task, part);
-    const stored_word *keys = task->keys + range.offset;
-    size_t *counts = task->parts[part].counts;
-    word *gathered = gathered_by_part(task, part);
-    size_t length = 0, i = 0;
-    for (; i + CLASSIFY_BATCH <= range.length; i += CLASSIFY_BATCH)
-        length =
-            visit_batch(&by, kind, keys + i, CLASSIFY_BATCH, is_wanted, counts, gathered, length);
-    for (; i < range.length; i++)
-        length = visit_batch(&by, kind, keys + i, 1, is_wanted, counts, gathered, length);
-    task->parts[part].gathered = length;
-}
-
-static void visit_buckets_part(void *context, size_t part, unsigned worker)
+static void visit_buckets(void *context, size_t part, unsigned worker)
 {
     (void)worker;
     const gathering *task = context;
-    if (!task->is_wanted)
-        memset(task->parts[part].counts, 0, sizeof task->parts[part].counts);
-    switch (task->by->kind) {
-    case BY_INTEGER_CELL: visit_buckets(task, part, BY_INTEGER_CELL); break;
-    case BY_FLOAT_CELL: visit_buckets(task, part, BY_FLOAT_CELL); break;
-    default: visit_buckets(task, part, BY_FLOAT_CELL_OR_TIE);
+    const uint16_t *buckets = task->by->buckets;
+    const bool *is_wanted = task->is_wanted;
+    const shoal_range range = keys_of_part(task, part);
+    size_t *counts = task->parts[part].counts;
+    word *gathered = gathered_by_part(task, part);
+    if (!is_wanted)
+        memset(counts, 0, sizeof task->parts[part].counts);
+    size_t length = 0;
+    for (size_t done = 0; done < range.length; done += CLASSIFY_CHUNK) {
+        const stored_word *keys = task->keys + range.offset + done;
+        const size_t count = min_size(range.length - done, CLASSIFY_CHUNK);
+        word cells[CLASSIFY_CHUNK];
+        for (size_t i = 0; i < CLASSIFY_CHUNK; i += LINE_WORDS)
+            prefetch_past(keys + i, SCAN_AHEAD_BYTES);
+        find_cells(task->by, keys, count, cells);
+        size_t i = 0;
+        for (; i + SLOT_BATCH <= count; i += SLOT_BATCH)
+            length = visit_batch(buckets, is_wanted, cells + i, keys + i, SLOT_BATCH, counts,
+                                 gathered, length);
+        for (; i < count; i++)
+            length =
+                visit_batch(buckets, is_wanted, cells + i, keys + i, 1, counts, gathered, length);
     }
+    task->parts[part].gathered = length;
 }
 
 /* A power of two, or 0. */
@@ -209,7 +212,7 @@ static bool try_buckets(gathering *task, const shoal_selection *wanted)
         !plan_by_cells(&chosen, &space, task->job->order.nan_rank == 0))
         return false;
     task->by = &chosen.by;
-    shoal_parallel_for(task->threads, task->threads, visit_buckets_part, task);
+    shoal_parallel_for(task->threads, task->threads, visit_buckets, task);
 
     size_t *ends = task->parts[0].counts;
     for (size_t bucket = 0, end = 0; bucket < chosen.bucket_count; ends[bucket++] = end)
@@ -219,7 +222,7 @@ static bool try_buckets(gathering *task, const shoal_selection *wanted)
     for (size_t i = 0; i < wanted->count; i++)
         is_wanted[range_holding(ends, chosen.bucket_count, wanted_position(wanted, i))] = true;
     task->is_wanted = is_wanted;
-    shoal_parallel_for(task->threads, task->threads, visit_buckets_part, task);
+    shoal_parallel_for(task->threads, task->threads, visit_buckets, task);
     sort_gathered(task);
 
     size_t skipped[BUCKET_TABLE]; /* keys in unwanted buckets, up to each */

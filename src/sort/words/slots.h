@@ -12,7 +12,10 @@ enum {
     SLOT_CAPACITY = NETWORK_KEYS < 64 ? 32 : 64,
     SLOT_MOST_INSERTED = 4, /* codes beyond NETWORK_ROWS; with more, the slot is sorted anew */
     FEWEST_SLOTS = 16,      /* keeps the range of LANES slots narrow */
+    MOST_SLOTS = 1 << 14,   /* leaves each several steps */
     SLOT_BATCH = 8,
+    SLOT_CHUNK = 64, /* codes whose slots are found at once */
+    STEP_BITS = 18,
     LINE_WORDS = CACHE_LINE / sizeof(word),
     SLOT_TAIL_WORDS = LANES * SLOT_CAPACITY + 2 * NETWORK_ROWS
 };
@@ -20,8 +23,12 @@ enum {
 typedef struct slots {
     size_t count;
     size_t stride; /* an odd number of cache lines, so that rows fall in different sets */
+    /* A code's slot is ((code - low) >> step_shift) * scale >> slot_shift, all within 32 bits. */
     word low;
-    word width;
+    word scale;
+    unsigned step_shift, slot_shift;
+    word width;        /* no more than a slot's */
+    uint32_t *cursors; /* where in the table each slot's next code goes */
     uint8_t *sizes;
     word *table;
 } slots;
@@ -40,33 +47,45 @@ static inline size_t slot_table_bytes(slots layout)
 static size_t slots_scratch_bytes(size_t n)
 {
     slots layout = lay_out_slots(n);
-    return arena_bytes(layout.count) + arena_bytes(slot_table_bytes(layout));
+    return arena_bytes(layout.count) + arena_bytes(layout.count * sizeof(uint32_t)) +
+           arena_bytes(slot_table_bytes(layout));
 }
 
-static inline size_t slot_of(word offset, word reciprocal_width)
+static inline void fit_slots(slots *layout, bounds range)
 {
-    return WORD_BITS == 32 ? (uint64_t)offset * reciprocal_width >> 32
-                           : multiply_high(offset, reciprocal_width);
+    layout->low = range.low;
+    layout->step_shift = shift_to_fit(range.high - range.low, STEP_BITS);
+    layout->slot_shift = 32 - bit_width(layout->count);
+    uint32_t steps = (uint32_t)((range.high - range.low) >> layout->step_shift) + 1;
+    uint32_t scale = ((uint32_t)layout->count << layout->slot_shift) / steps;
+    layout->scale = scale;
+    layout->width = (word)((1U << layout->slot_shift) / scale) << layout->step_shift;
 }
 
-/* Key by key, each counter's load would follow a store whose address is not yet known. Processors
+ALWAYS_INLINE void find_slots(const stored_word *codes, const slots *layout, word *found)
+{
+    vec steps = (vec_load(codes) - layout->low) >> layout->step_shift;
+    vec_store(found, vec_multiply32(steps, vec_splat(layout->scale)) >> layout->slot_shift);
+}
+
+/* Key by key, each cursor's load would follow a store whose address is not yet known. Processors
  * that have guessed wrong about that a few times stall on every one, which is four times slower. */
-ALWAYS_INLINE bool scatter_batch_to_slots(const stored_word *codes, size_t count,
-                                          const slots *layout, word reciprocal_width)
+ALWAYS_INLINE bool scatter_batch_to_slots(const stored_word *codes, const word *found, size_t count,
+                                          const slots *layout)
 {
     size_t places[SLOT_BATCH];
     UNROLLED
     for (size_t i = 0; i < count; i++) {
-        places[i] = slot_of(codes[i] - layout->low, reciprocal_width);
+        places[i] = found[i];
         SETTLE(places[i]);
     }
     UNROLLED
     for (size_t i = 0; i < count; i++) {
-        size_t row = layout->sizes[places[i]];
-        if (UNLIKELY(row == SLOT_CAPACITY))
+        size_t place = layout->cursors[places[i]];
+        if (UNLIKELY(place >= SLOT_CAPACITY * layout->stride))
             return false;
-        layout->sizes[places[i]] = (uint8_t)(row + 1);
-        places[i] += row * layout->stride;
+        layout->cursors[places[i]] = (uint32_t)(place + layout->stride);
+        places[i] = place;
         SETTLE(places[i]);
     }
     UNROLLED
@@ -75,18 +94,30 @@ ALWAYS_INLINE bool scatter_batch_to_slots(const stored_word *codes, size_t count
     return true;
 }
 
-/* False if a slot overflows. */
+/* For at least SLOT_CHUNK codes. False if a slot overflows. */
 NEVER_INLINE bool scatter_to_slots(const stored_word *codes, size_t n, slots layout)
 {
-    const word reciprocal_width = WORD_MAX / layout.width;
-    const stored_word *const batches_end = codes + n - n % SLOT_BATCH;
-    memset(layout.sizes, 0, layout.count);
-    for (; codes != batches_end; codes += SLOT_BATCH)
-        if (!scatter_batch_to_slots(codes, SLOT_BATCH, &layout, reciprocal_width))
-            return false;
-    for (size_t i = 0; i < n % SLOT_BATCH; i++)
-        if (!scatter_batch_to_slots(codes + i, 1, &layout, reciprocal_width))
-            return false;
+    const uint32_t count = (uint32_t)layout.count;
+    for (uint32_t slot = 0; slot < count; slot++)
+        layout.cursors[slot] = slot;
+    for (size_t done = 0; done < n; done += SLOT_CHUNK) {
+        const stored_word *chunk = codes + min_size(done, n - SLOT_CHUNK);
+        word found[SLOT_CHUNK];
+        UNROLLED
+        for (size_t i = 0; i < SLOT_CHUNK; i += LANES)
+            find_slots(chunk + i, &layout, found + i);
+        size_t next = (size_t)(codes + done - chunk);
+        for (; UNLIKELY(next % SLOT_BATCH); next++)
+            if (!scatter_batch_to_slots(chunk + next, found + next, 1, &layout))
+                return false;
+        for (; next != SLOT_CHUNK; next += SLOT_BATCH)
+            if (!scatter_batch_to_slots(chunk + next, found + next, SLOT_BATCH, &layout))
+                return false;
+    }
+    enum { FRACTION_BITS = 24 };
+    const uint32_t per_stride = (1U << FRACTION_BITS) / (uint32_t)layout.stride + 1;
+    for (uint32_t slot = 0; slot < count; slot++)
+        layout.sizes[slot] = (uint8_t)((layout.cursors[slot] - slot) * per_stride >> FRACTION_BITS);
     return true;
 }
 
@@ -149,11 +180,13 @@ NEVER_INLINE stored_word *sort_slots(const slots *layout, size_t first, size_t e
 static bool try_slot_sort(stored_word *codes, size_t n, bounds range, shoal_arena scratch)
 {
     slots layout = lay_out_slots(n);
-    layout.low = range.low;
-    layout.width = (word)((range.high - range.low) / layout.count + 1);
+    if (layout.count > MOST_SLOTS)
+        return false;
+    fit_slots(&layout, range);
     layout.sizes = arena_take(&scratch, layout.count);
+    layout.cursors = arena_take(&scratch, layout.count * sizeof(uint32_t));
     layout.table = arena_take(&scratch, slot_table_bytes(layout));
-    if (!layout.sizes || !layout.table || !scatter_to_slots(codes, n, layout))
+    if (!layout.sizes || !layout.cursors || !layout.table || !scatter_to_slots(codes, n, layout))
         return false;
 
     /* The last slots go by way of scratch, so that no rubbish lands past the array. */

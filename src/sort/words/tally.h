@@ -10,7 +10,11 @@ enum {
     TALLY_FEWEST_BITS = 7,
     TALLY_MOST_BITS = 13,
     TALLY_SPARSENESS = 4, /* entries for each distinct key */
-    TALLY_MOST_PROBES = 16
+    TALLY_MOST_PROBES = 16,
+    TALLY_BLOCK = 1024,
+    HASH_BATCH = 8,
+    COMPARED_AT_ONCE = 4,
+    MOST_COMPARED = 4 * (LANES / 2) /* for this few, comparing with each beats hashing */
 };
 
 /* An unused entry holds the key of a used one, which no search that gets this far can be after. So
@@ -82,20 +86,83 @@ NEVER_INLINE size_t tally_entry(tally *table, word key)
     return entry;
 }
 
-static void tally_keys(tally *table, const stored_word *keys, size_t n)
+/* In batches for the same reason as scatter_batch_to_slots. */
+static void count_by_hashing(tally *table, const stored_word *keys, size_t n)
 {
     const word *const known = table->keys;
     size_t *const counts = table->counts;
     const unsigned bits = table->bits;
-    for (size_t i = 0; i < n; i++) {
-        word key = keys[i];
-        size_t entry = tally_home(key, bits);
-        if (UNLIKELY(known[entry] != key)) {
-            entry = tally_entry(table, key);
-            if (table->overflowed)
-                return;
+    size_t i = 0;
+    for (; i + HASH_BATCH <= n; i += HASH_BATCH) {
+        size_t entries[HASH_BATCH];
+        UNROLLED
+        for (size_t j = 0; j < HASH_BATCH; j++) {
+            entries[j] = tally_home(keys[i + j], bits);
+            if (UNLIKELY(known[entries[j]] != keys[i + j]))
+                entries[j] = tally_entry(table, keys[i + j]);
+            SETTLE(entries[j]);
         }
-        counts[entry]++;
+        UNROLLED
+        for (size_t j = 0; j < HASH_BATCH; j++)
+            counts[entries[j]]++;
+    }
+    for (; i < n; i++)
+        counts[tally_entry(table, keys[i])]++;
+}
+
+ALWAYS_INLINE word sum_lanes(vec v)
+{
+    UNROLLED
+    for (size_t step = 1; step < LANES; step *= 2)
+        v += vec_swap_lanes(v, step);
+    word lanes[LANES];
+    vec_store(lanes, v);
+    return lanes[0];
+}
+
+/* Counts a block. False, with nothing counted, if some key in it is new. */
+static bool try_counting_by_comparison(tally *table, const stored_word *keys)
+{
+    const size_t distinct = table->distinct_count;
+    size_t counts[MOST_COMPARED + COMPARED_AT_ONCE];
+    for (size_t first = 0; first < distinct; first += COMPARED_AT_ONCE) {
+        vec values[COMPARED_AT_ONCE], matches[COMPARED_AT_ONCE];
+        UNROLLED
+        for (size_t j = 0; j < COMPARED_AT_ONCE; j++) {
+            values[j] = vec_splat(table->distinct[min_size(first + j, distinct - 1)]);
+            matches[j] = vec_splat(0);
+        }
+        for (size_t i = 0; i < TALLY_BLOCK; i += LANES) {
+            prefetch_past(keys + i, TALLY_BLOCK * sizeof(word));
+            vec v = vec_load(keys + i);
+            UNROLLED
+            for (size_t j = 0; j < COMPARED_AT_ONCE; j++)
+                matches[j] -= vec_equal(v, values[j]);
+        }
+        UNROLLED
+        for (size_t j = 0; j < COMPARED_AT_ONCE; j++)
+            counts[first + j] = sum_lanes(matches[j]);
+    }
+    size_t total = 0;
+    for (size_t i = 0; i < distinct; i++)
+        total += counts[i];
+    for (size_t i = 0; i < distinct && total == TALLY_BLOCK; i++)
+        table->counts[tally_entry(table, table->distinct[i])] += counts[i];
+    return total == TALLY_BLOCK;
+}
+
+static void tally_keys(tally *table, const stored_word *keys, size_t n)
+{
+    enum { FIRST_BLOCK = TALLY_BLOCK / 8 };
+    for (size_t done = 0; done < n && !table->overflowed;) {
+        if (done > 0 && n - done >= TALLY_BLOCK && table->distinct_count <= MOST_COMPARED &&
+            try_counting_by_comparison(table, keys + done)) {
+            done += TALLY_BLOCK;
+        } else {
+            size_t count = min_size(n - done, done ? TALLY_BLOCK : FIRST_BLOCK);
+            count_by_hashing(table, keys + done, count);
+            done += count;
+        }
     }
 }
 

@@ -29,7 +29,7 @@ static inline size_t starts_bytes(size_t buckets)
 
 static inline size_t member_leaf_bytes(size_t n, const shoal_sort_limits *limits)
 {
-    return max_size(quicksort_scratch_bytes(limits->leaf_keys), tally_scratch_bytes(n));
+    return max_size(leaf_scratch_bytes(limits->leaf_keys), tally_scratch_bytes(n));
 }
 
 static inline size_t label_bytes(size_t n)
