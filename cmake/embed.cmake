@@ -9,18 +9,17 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-set(SHOAL_EMBED_SCRIPT ${CMAKE_CURRENT_LIST_FILE} CACHE INTERNAL "")
-
 function(shoal_embed target symbol file)
   get_filename_component(input ${file} ABSOLUTE)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
   set(embed ${CMAKE_COMMAND} -DSYMBOL=${symbol} -DINPUT=${input} -DOUTPUT=${output}
-            -P ${SHOAL_EMBED_SCRIPT})
+            -P ${script})
   # Tools that read compile_commands.json need the file before any build.
   if(NOT EXISTS ${output})
     execute_process(COMMAND ${embed})
   endif()
-  add_custom_command(OUTPUT ${output} COMMAND ${embed} DEPENDS ${input} ${SHOAL_EMBED_SCRIPT}
+  add_custom_command(OUTPUT ${output} COMMAND ${embed} DEPENDS ${input} ${script}
                      VERBATIM)
   target_sources(${target} PRIVATE ${output})
 endfunction()

@@ -70,7 +70,8 @@ class Case:
 
     def make_keys(self, library: Library, seed: int) -> Keys:
         if self.column is not None:
-            return self.key_type.bits(self.column.astype(self.key_type.dtype)).reshape(1, -1)
+            column = self.key_type.bits(self.column.astype(self.key_type.dtype))
+            return np.tile(column, (self.arrays, 1))
         keys = self.key_type.empty(self.arrays, self.n)
         library.generate(self.key_type.job(keys), self.distribution, seed)
         return keys

@@ -91,6 +91,13 @@ ALWAYS_INLINE vec vec_counts_above(vec counts, size_t k)
 ALWAYS_INLINE void vec_zip_packs(vec *a, vec *b)
 {
     __m256i x = (__m256i)*a, y = (__m256i)*b;
+    *a = (vec)_mm256_inserti128_si256(x, _mm256_castsi256_si128(y), 1);
+    *b = (vec)_mm256_permute2x128_si256(x, y, 0x31);
+}
+
+ALWAYS_INLINE void vec_zip_in_packs(vec *a, vec *b)
+{
+    __m256i x = (__m256i)*a, y = (__m256i)*b;
     *a = (vec)(WORD_BITS == 32 ? _mm256_unpacklo_epi32(x, y) : _mm256_unpacklo_epi64(x, y));
     *b = (vec)(WORD_BITS == 32 ? _mm256_unpackhi_epi32(x, y) : _mm256_unpackhi_epi64(x, y));
 }
@@ -132,9 +139,10 @@ ALWAYS_INLINE void vec_order(vec *a, vec *b, bool narrow)
         *b = (vec)_mm256_max_pd((__m256d)*a, (__m256d)*b);
         *a = low;
     } else {
-        vec change = (vec)((signed_vec)*a > (signed_vec)*b) & (*a ^ *b);
-        *a ^= change;
-        *b ^= change;
+        __m256d swap = (__m256d)((signed_vec)*a > (signed_vec)*b);
+        vec low = (vec)_mm256_blendv_pd((__m256d)*a, (__m256d)*b, swap);
+        *b = (vec)_mm256_blendv_pd((__m256d)*b, (__m256d)*a, swap);
+        *a = low;
     }
 }
 

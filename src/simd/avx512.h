@@ -92,6 +92,13 @@ ALWAYS_INLINE vec vec_blend_lanes(vec a, vec b, size_t bit)
 
 ALWAYS_INLINE void vec_zip_packs(vec *a, vec *b)
 {
+    __m512i x = (__m512i)*a, y = (__m512i)*b;
+    *a = (vec)_mm512_permutex2var_epi64(x, _mm512_set_epi64(11, 10, 3, 2, 9, 8, 1, 0), y);
+    *b = (vec)_mm512_permutex2var_epi64(x, _mm512_set_epi64(15, 14, 7, 6, 13, 12, 5, 4), y);
+}
+
+ALWAYS_INLINE void vec_zip_in_packs(vec *a, vec *b)
+{
     vec low = (vec)FOR_WORDS(unpacklo)((__m512i)*a, (__m512i)*b);
     *b = (vec)FOR_WORDS(unpackhi)((__m512i)*a, (__m512i)*b);
     *a = low;

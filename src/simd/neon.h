@@ -62,6 +62,11 @@ ALWAYS_INLINE vec vec_blend_lanes(vec a, vec b, size_t bit)
     return select_lanes((vec)(bit * sizeof(word) == 4 ? odd : upper), b, a);
 }
 
+ALWAYS_INLINE void vec_zip_packs(const vec *a, const vec *b)
+{
+    (void)a, (void)b;
+}
+
 ALWAYS_INLINE void vec_store_pack(stored_word *to, vec v, size_t pack)
 {
     (void)pack;
@@ -90,7 +95,7 @@ ALWAYS_INLINE vec vec_load_counts(const uint8_t *counts)
     return (vec)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(bytes))));
 }
 
-ALWAYS_INLINE void vec_zip_packs(vec *a, vec *b)
+ALWAYS_INLINE void vec_zip_in_packs(vec *a, vec *b)
 {
     uint32x4x2_t zipped = vzipq_u32((uint32x4_t)*a, (uint32x4_t)*b);
     *a = (vec)zipped.val[0];
@@ -119,7 +124,7 @@ ALWAYS_INLINE vec vec_load_counts(const uint8_t *counts)
     return (vec){counts[0], counts[1]};
 }
 
-ALWAYS_INLINE void vec_zip_packs(vec *a, vec *b)
+ALWAYS_INLINE void vec_zip_in_packs(vec *a, vec *b)
 {
     vec low = (vec)vzip1q_u64((uint64x2_t)*a, (uint64x2_t)*b);
     *b = (vec)vzip2q_u64((uint64x2_t)*a, (uint64x2_t)*b);

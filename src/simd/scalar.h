@@ -78,6 +78,11 @@ ALWAYS_INLINE vec vec_blend_lanes(vec a, vec b, size_t bit)
     return a;
 }
 
+ALWAYS_INLINE void vec_zip_in_packs(const vec *a, const vec *b)
+{
+    (void)a, (void)b;
+}
+
 ALWAYS_INLINE void vec_zip_packs(const vec *a, const vec *b)
 {
     (void)a, (void)b;

@@ -19,7 +19,8 @@
  *   vec_partition(v, bits)          the lanes whose bit is clear, in order, then the others
  *   vec_swap_lanes(v, constant)     lane i from lane i ^ constant; a power of two, or one less
  *   vec_blend_lanes(a, b, constant) lane i from b where i & constant, else from a
- *   vec_zip_packs(&a, &b)           interleaves them within each pack: low halves to a, high to b
+ *   vec_zip_in_packs(&a, &b)        interleaves lanes within each pack: low halves to a, high to b
+ *   vec_zip_packs(&a, &b)           the same with whole packs, where there are several
  *   vec_store_pack(to, v, constant) stores one pack
  *   vec_load_counts(bytes)          LANES small counts, in the form that vec_counts_above takes
  *   vec_counts_above(counts, k)     a mask of the lanes whose count exceeds k

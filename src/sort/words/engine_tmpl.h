@@ -11,9 +11,10 @@ _Static_assert((int)SHOAL_FEW_KEYS <= (int)SAMPLED_KEYS, "few keys would need sc
 NEVER_INLINE void sort_on_stack(stored_word *keys, size_t n, const shoal_order *order)
 {
     const shoal_sort_job job = {*order, sizeof(word), 1, &shoal_default_limits};
-    char tie_lists[2 * ((SHOAL_FEW_KEYS + LANES) * sizeof(word) + CACHE_LINE)];
-    if (!try_presorted(keys, n, &job))
-        sort_leaf(keys, n, &job, true, (shoal_arena){tie_lists, sizeof tie_lists});
+    char room[2 * ((SHOAL_FEW_KEYS + LANES) * sizeof(word) + CACHE_LINE)];
+    const shoal_arena scratch = {room, sizeof room}; /* for two lists of ties, or for merging */
+    if (!try_presorted(keys, n, &job) && !try_nearly_sorted(keys, n, &job, scratch))
+        sort_leaf(keys, n, &job, true, scratch);
 }
 
 static void sort_few(void *keys, size_t n, const shoal_order *order)

@@ -3,12 +3,13 @@
 #define SHOAL_SORT_WORDS_FEW_H
 
 #include "sort/words/network.h"
+#include "sort/words/reverse.h"
 #include "sort/words/scan.h"
 
-/* Sorts as usual, and then writes the zeros and the NaNs again, in their input order. */
-NEVER_INLINE void sort_matrix_with_ties(stored_word *keys, size_t n, const shoal_order *order)
+/* Sorts as usual, and then writes the zeros or the NaNs again, in their input order. */
+ALWAYS_INLINE void sort_and_rewrite_ties(stored_word *keys, size_t n, codec map, bool nan_first,
+                                         bool with_zeros, bool with_nans)
 {
-    const codec map = make_codec(order);
     /* With room before each list, a vector can be read for any position among the keys. */
     word lists[4 * NETWORK_KEYS + LANES];
     word *zeros = lists + NETWORK_KEYS;
@@ -18,40 +19,80 @@ NEVER_INLINE void sort_matrix_with_ties(stored_word *keys, size_t n, const shoal
         size_t start = min_size(i, n - LANES);
         unsigned unseen = ~0U << (i - start);
         vec v = vec_load(keys + start);
-        vec is_before = vec_greater(vec_splat(zero_code(map)), vec_encode(map, v, true));
-        before_zeros += count_lanes(vec_top_bits(is_before) & unseen);
-        zero_count = append_lanes(zeros, zero_count, v, vec_top_bits(vec_is_zero(v)) & unseen);
-        nan_count = append_lanes(nans, nan_count, v, vec_top_bits(vec_is_nan(map, v)) & unseen);
+        if (with_zeros) {
+            vec is_before = vec_greater(vec_splat(zero_code(map)), vec_encode(map, v, true));
+            before_zeros += count_lanes(vec_top_bits(is_before) & unseen);
+            zero_count = append_lanes(zeros, zero_count, v, vec_top_bits(vec_is_zero(v)) & unseen);
+        }
+        if (with_nans)
+            nan_count = append_lanes(nans, nan_count, v, vec_top_bits(vec_is_nan(map, v)) & unseen);
     }
     sort_float_matrix(keys, n, map.flip, map.offset);
 
     zeros -= before_zeros;
-    nans -= order->nan_rank ? n - nan_count : 0;
+    nans -= nan_first ? 0 : n - nan_count;
     for (size_t i = 0; i < n; i += LANES) {
         size_t start = min_size(i, n - LANES);
         vec v = vec_load(keys + start);
-        v = vec_select(vec_is_zero(v), vec_load(zeros + start), v);
-        vec_store(keys + start,
-                  vec_select(vec_sign(vec_is_nan(map, v)), vec_load(nans + start), v));
+        if (with_zeros)
+            v = vec_select(vec_is_zero(v), vec_load(zeros + start), v);
+        if (with_nans)
+            v = vec_select(vec_sign(vec_is_nan(map, v)), vec_load(nans + start), v);
+        vec_store(keys + start, v);
     }
+}
+
+NEVER_INLINE void sort_matrix_with_ties(stored_word *keys, size_t n, const shoal_order *order,
+                                        bool with_zeros, bool with_nans)
+{
+    const codec map = make_codec(order);
+    const bool nan_first = order->nan_rank == 0;
+    if (!with_nans)
+        sort_and_rewrite_ties(keys, n, map, nan_first, true, false);
+    else if (!with_zeros)
+        sort_and_rewrite_ties(keys, n, map, nan_first, false, true);
+    else
+        sort_and_rewrite_ties(keys, n, map, nan_first, true, true);
+}
+
+ALWAYS_INLINE void sort_matrix_of_floats(stored_word *keys, size_t n, const shoal_order *order)
+{
+    const codec map = make_codec(order);
+    const vec last = vec_load(keys + n - LANES);
+    vec nans = vec_is_nan(map, last), minus_zeros = vec_equal(last, vec_splat(WORD_TOP_BIT));
+    for (size_t i = 0; i + LANES < n; i += LANES) {
+        nans |= vec_is_nan(map, vec_load(keys + i));
+        minus_zeros |= vec_equal(vec_load(keys + i), vec_splat(WORD_TOP_BIT));
+    }
+    if (vec_top_bits(nans | minus_zeros))
+        sort_matrix_with_ties(keys, n, order, vec_top_bits(minus_zeros), vec_top_bits(nans));
+    else
+        sort_float_matrix(keys, n, map.flip, map.offset);
+}
+
+/* For more than LANES keys. */
+ALWAYS_INLINE bool try_few_presorted(stored_word *keys, size_t n, codec map, bool is_float)
+{
+    unsigned falls = falls_after(keys, map, is_float);
+    if (falls == 0)
+        return scan_rising_codes(keys, 1, n, map, is_float) == n;
+    if (falls != ALL_LANES || scan_rising_codes(keys, 1, n, opposite(map), is_float) < n ||
+        has_unusual_keys(keys, n, map))
+        return false;
+    swap_mirrored(keys, keys + n, n / 2);
+    return true;
 }
 
 /* For LANES to NETWORK_KEYS keys. */
 ALWAYS_INLINE void sort_one_matrix(stored_word *keys, size_t n, const shoal_order *order)
 {
+    const codec integers = {.flip = (word)order->flip};
     if (!order->infinity) {
-        const codec map = {.flip = (word)order->flip};
-        if (n == LANES || scan_rising_codes(keys, 1, n, map, false) < n)
-            sort_integer_matrix(keys, n, map.flip);
-        return;
+        if (n == LANES || !try_few_presorted(keys, n, integers, false))
+            sort_integer_matrix(keys, n, integers.flip);
+    } else if (n == LANES || !try_few_presorted(keys, n, make_codec(order), true)) {
+        sort_matrix_of_floats(keys, n, order);
     }
-    const codec map = make_codec(order);
-    if (n > LANES && scan_rising_codes(keys, 1, n, map, true) == n)
-        return;
-    if (has_unusual_keys(keys, n, map))
-        sort_matrix_with_ties(keys, n, order);
-    else
-        sort_float_matrix(keys, n, map.flip, map.offset);
 }
 
 #endif

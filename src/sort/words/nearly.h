@@ -6,7 +6,15 @@
 #include "sort/words/distribute.h"
 #include "sort/words/merge.h"
 
-enum { MOST_RUNS = 8, PROBED_PAIRS = 16, PROBE_EXCEPTIONS = 3, KEYS_PER_STRAY = 8 };
+enum {
+    FEWEST_MERGED_INTEGERS = 64,
+    FEWEST_MERGED_FLOATS = 256, /* each step has to encode them */
+    KEYS_PER_RUN = 32,          /* shorter ones are quicker to sort */
+    MOST_RUNS = 8,
+    PROBED_PAIRS = 16,
+    PROBE_EXCEPTIONS = 3,
+    KEYS_PER_STRAY = 8
+};
 
 /* Half of the keys if they are few, and else what the bound on memory leaves. */
 static inline size_t buffer_room(size_t n, const shoal_sort_limits *limits)
@@ -46,7 +54,7 @@ static bool try_merging_runs(stored_word *keys, size_t n, codec map, merge_buffe
     bool is_falling[MOST_RUNS];
     size_t runs = 0;
     for (size_t first = 0; first < n; first = starts[++runs]) {
-        if (runs == MOST_RUNS)
+        if (runs == min_size(MOST_RUNS, n / KEYS_PER_RUN))
             return false;
         size_t end = end_of_rising_codes(keys, first + 1, n, map);
         is_falling[runs] = keys[first] == keys[end - 1];
@@ -131,8 +139,8 @@ static bool try_nearly_sorted(stored_word *keys, size_t n, const shoal_sort_job 
                               shoal_arena scratch)
 {
     const codec map = make_codec(&job->order);
-    if (n < SAMPLED_KEYS || !seems_monotone(keys, n, map) ||
-        shoal_job_threads(job, n) > SERIAL_PASS_THREADS)
+    if (n < (map.infinity ? FEWEST_MERGED_FLOATS : FEWEST_MERGED_INTEGERS) ||
+        !seems_monotone(keys, n, map) || shoal_job_threads(job, n) > SERIAL_PASS_THREADS)
         return false;
     merge_buffer buffer = {.room = buffer_room(n, job->limits)};
     buffer.keys = arena_take(&scratch, (buffer.room + MERGE_STEP) * sizeof(word));

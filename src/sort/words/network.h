@@ -83,22 +83,25 @@ ALWAYS_INLINE void merge_columns(vec *v, size_t rows, size_t half, bool narrow)
     order_rows(v, rows, narrow);
 }
 
-/* Readies the vectors for store_column. */
-ALWAYS_INLINE void transpose_rows(vec *v, size_t rows)
+/* Interleaves each `group` vectors, lane by lane within packs or else pack by pack. */
+ALWAYS_INLINE void interleave_rows(vec *v, size_t rows, size_t group, bool whole_packs)
 {
     UNROLLED
-    for (size_t row = 0; row < rows; row += PACK_LANES) {
+    for (size_t level = 1; level < bit_width(group); level++) {
+        size_t distance = group >> level;
         UNROLLED
-        for (size_t level = 1; level < bit_width(PACK_LANES); level++) {
-            size_t distance = PACK_LANES >> level;
-            UNROLLED
-            for (size_t i = row; i < row + PACK_LANES; i++)
-                if (!(i & distance))
-                    vec_zip_packs(&v[i], &v[i + distance]);
+        for (size_t row = 0; row < rows; row++) {
+            if (row & distance)
+                continue;
+            if (whole_packs)
+                vec_zip_packs(&v[row], &v[row + distance]);
+            else
+                vec_zip_in_packs(&v[row], &v[row + distance]);
         }
     }
 }
 
+/* After interleaving groups of PACK_LANES within packs. */
 ALWAYS_INLINE void store_column(stored_word *to, const vec *v, size_t rows, size_t column)
 {
     UNROLLED
@@ -106,19 +109,25 @@ ALWAYS_INLINE void store_column(stored_word *to, const vec *v, size_t rows, size
         vec_store_pack(to + row, v[row + column % PACK_LANES], column / PACK_LANES);
 }
 
+/* Where a row of interleaved groups belongs: after the same row of every earlier group. */
+ALWAYS_INLINE size_t ungrouped(size_t row, size_t rows, size_t group)
+{
+    return row % group * (rows / group) + row / group;
+}
+
+/* Column after column, in whole vectors: reading back a vector stored in parts would stall. */
 ALWAYS_INLINE void store_columns(word *to, vec *v, size_t rows)
 {
-    if (rows < PACK_LANES) {
-        vec_zip_packs(&v[0], &v[1]);
-        UNROLLED
-        for (size_t i = 0; i < 2 * (size_t)PACKS; i++)
-            vec_store_pack(to + i * PACK_LANES, v[i % 2], i / 2);
-        return;
-    }
-    transpose_rows(v, rows);
+    const size_t lane_group = min_size(rows, PACK_LANES), pack_group = min_size(rows, PACKS);
+    vec packs[NETWORK_ROWS];
+    interleave_rows(v, rows, lane_group, false);
     UNROLLED
-    for (size_t column = 0; column < LANES; column++)
-        store_column(to + column * rows, v, rows, column);
+    for (size_t row = 0; row < rows; row++)
+        packs[ungrouped(row, rows, lane_group)] = v[row];
+    interleave_rows(packs, rows, pack_group, true);
+    UNROLLED
+    for (size_t row = 0; row < rows; row++)
+        vec_store(to + ungrouped(row, rows, pack_group) * LANES, packs[row]);
 }
 
 /* How words become a network's own form, and back. The booleans are constants. */

@@ -162,7 +162,7 @@ NEVER_INLINE stored_word *sort_slots(const slots *layout, size_t first, size_t e
         UNROLLED
         for (size_t row = 0; row < NETWORK_ROWS; row++)
             v[row] = vec_from_network(v[row], base, true);
-        transpose_rows(v, NETWORK_ROWS);
+        interleave_rows(v, NETWORK_ROWS, PACK_LANES, false);
 
         stored_word *start = out;
         UNROLLED
