@@ -72,7 +72,7 @@ static bounds tighten_bounds(const stored_word *codes, size_t n, bounds known)
 
 typedef struct survey {
     bounds range;
-    bool unusual; /* some key is NaN or -0.0 */
+    bool has_nan, has_minus_zero;
 } survey;
 
 ALWAYS_INLINE survey encode_vectors(stored_word *keys, size_t n, codec map, bool is_float,
@@ -80,11 +80,12 @@ ALWAYS_INLINE survey encode_vectors(stored_word *keys, size_t n, codec map, bool
 {
     gauge meter = gauge_start(ANY_CODE);
     vec last = vec_load(keys + n - LANES);
-    vec unusual = vec_is_unusual(map, last);
+    vec nans = vec_is_nan(map, last), minus_zeros = vec_is_minus_zero(last);
     for (size_t i = 0; i + LANES < n; i += LANES) {
         vec key = vec_load(keys + i);
         vec code = vec_encode(map, key, is_float);
-        unusual |= vec_is_unusual(map, key);
+        nans |= vec_is_nan(map, key);
+        minus_zeros |= vec_is_minus_zero(key);
         gauge_add(&meter, code);
         if (rewrite)
             vec_store(keys + i, code);
@@ -93,7 +94,8 @@ ALWAYS_INLINE survey encode_vectors(stored_word *keys, size_t n, codec map, bool
     gauge_add(&meter, last);
     vec_store(keys + n - LANES, last);
 
-    survey found = {gauge_read(meter), is_float && vec_top_bits(unusual)};
+    survey found = {gauge_read(meter), is_float && vec_top_bits(nans),
+                    is_float && vec_top_bits(minus_zeros)};
     if (is_coarse(found.range, meter.shift))
         found.range = tighten_bounds(keys, n, found.range);
     return found;

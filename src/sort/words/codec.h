@@ -95,7 +95,7 @@ static inline bool is_unusual(codec map, word key)
     return (key & MAGNITUDE_MASK) > map.infinity || key == WORD_TOP_BIT;
 }
 
-/* These three set the top bit in the lanes of float keys that they name. */
+/* These four set the top bit in the lanes of float keys that they name. */
 ALWAYS_INLINE vec vec_is_zero(vec keys)
 {
     return vec_equal(keys & MAGNITUDE_MASK, vec_splat(0));
@@ -106,9 +106,14 @@ ALWAYS_INLINE vec vec_is_nan(codec map, vec keys)
     return map.infinity - (keys & MAGNITUDE_MASK);
 }
 
+ALWAYS_INLINE vec vec_is_minus_zero(vec keys)
+{
+    return vec_equal(keys, vec_splat(WORD_TOP_BIT));
+}
+
 ALWAYS_INLINE vec vec_is_unusual(codec map, vec keys)
 {
-    return vec_is_nan(map, keys) | vec_equal(keys, vec_splat(WORD_TOP_BIT));
+    return vec_is_nan(map, keys) | vec_is_minus_zero(keys);
 }
 
 /* For at least LANES keys. */

@@ -18,7 +18,20 @@ static bool try_dense_sort(stored_word *codes, size_t n, bounds range, shoal_are
     if (!counts)
         return false;
     memset(counts, 0, values * sizeof *counts);
-    for (size_t i = 0; i < n; i++)
+    /* Equal neighbours would each wait for the count before, so a batch is taken from far apart. */
+    enum { BATCH = 8 };
+    for (size_t i = 0; i < n / BATCH; i++) {
+        size_t offsets[BATCH];
+        UNROLLED
+        for (size_t j = 0; j < BATCH; j++) {
+            offsets[j] = codes[i + n / BATCH * j] - range.low;
+            SETTLE(offsets[j]);
+        }
+        UNROLLED
+        for (size_t j = 0; j < BATCH; j++)
+            counts[offsets[j]]++;
+    }
+    for (size_t i = n - n % BATCH; i < n; i++)
         counts[codes[i] - range.low]++;
 
     /* Most runs fit in one step, whose excess the next run overwrites. */

@@ -128,7 +128,7 @@ static void sort_large_buckets(distribution *task)
         shoal_parallel_for(task->threads, task->blocks.bucket_count, sort_bucket_alone, task);
 }
 
-/* A pass on one thread, so only for small teams. A zero or a NaN has equals with other bits. */
+/* A pass on one thread, so only for small teams. */
 static bool try_around_heavy_key(const distribution *task, codec map)
 {
     const team *crew = task->crew;
@@ -137,8 +137,7 @@ static bool try_around_heavy_key(const distribution *task, codec map)
         !find_heavy_value(crew->members[0].space.sorted, PREVIEW_SAMPLES, &code))
         return false;
     word heavy = decode(map, code);
-    bool may_tie = first_equal_code(map, heavy) != last_equal_code(map, heavy);
-    if (may_tie && (is_unusual(map, heavy) || has_unusual_keys(task->keys, task->n, map)))
+    if (!can_drop_copies(task->keys, task->n, heavy, map))
         return false;
     size_t kept = drop_copies(task->keys, task->n, heavy);
     sort_large(crew, task->keys, kept, task->depth + 1);

@@ -40,9 +40,24 @@ static size_t need(shoal_shape shape, const shoal_sort_job *job)
     return max_size(shuffled_scratch_bytes(shape.n, job), nearly_scratch_bytes(shape.n, job));
 }
 
+/* Sparse data is quickest to sort if nothing looks at it before its zeros are dropped. */
+static bool try_mostly_equal(stored_word *keys, size_t n, const shoal_sort_job *job,
+                             shoal_arena scratch)
+{
+    const word heavy = keys[n / 2];
+    if (keys[n / 7] != heavy || keys[n / 3] != heavy || keys[n - n / 5] != heavy ||
+        shoal_job_threads(job, n) > SERIAL_PASS_THREADS ||
+        !can_drop_copies(keys, n, heavy, make_codec(&job->order)))
+        return false;
+    size_t kept = drop_copies(keys, n, heavy);
+    sort_shuffled(keys, kept, job, scratch);
+    restore_copies(keys, kept, n, heavy, job->order);
+    return true;
+}
+
 static void sort(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
 {
-    if (!try_nearly_sorted(keys, n, job, scratch))
+    if (!try_mostly_equal(keys, n, job, scratch) && !try_nearly_sorted(keys, n, job, scratch))
         sort_shuffled(keys, n, job, scratch);
 }
 

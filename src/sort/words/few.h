@@ -59,10 +59,10 @@ ALWAYS_INLINE void sort_matrix_of_floats(stored_word *keys, size_t n, const shoa
 {
     const codec map = make_codec(order);
     const vec last = vec_load(keys + n - LANES);
-    vec nans = vec_is_nan(map, last), minus_zeros = vec_equal(last, vec_splat(WORD_TOP_BIT));
+    vec nans = vec_is_nan(map, last), minus_zeros = vec_is_minus_zero(last);
     for (size_t i = 0; i + LANES < n; i += LANES) {
         nans |= vec_is_nan(map, vec_load(keys + i));
-        minus_zeros |= vec_equal(vec_load(keys + i), vec_splat(WORD_TOP_BIT));
+        minus_zeros |= vec_is_minus_zero(vec_load(keys + i));
     }
     if (vec_top_bits(nans | minus_zeros))
         sort_matrix_with_ties(keys, n, order, vec_top_bits(minus_zeros), vec_top_bits(nans));

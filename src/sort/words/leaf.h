@@ -26,8 +26,9 @@ static size_t leaf_scratch_bytes(size_t n)
     return 2 * arena_bytes(tie_list_bytes(n)) + quicksort_scratch_bytes(n);
 }
 
-/* Moves zeros and NaNs to `aside`, and the other codes to the front; returns their number. */
-static size_t extract_ties(stored_word *codes, size_t n, codec map, ties *aside)
+/* Moves zeros or NaNs to `aside`, and the other codes to the front; returns their number. */
+ALWAYS_INLINE size_t extract_lists(stored_word *codes, size_t n, codec map, ties *aside,
+                                   bool with_zeros, bool with_nans)
 {
     const word first_number = zero_code(map) - map.infinity;
     const vec last_number = vec_splat(2 * map.infinity + 1);
@@ -36,15 +37,20 @@ static size_t extract_ties(stored_word *codes, size_t n, codec map, ties *aside)
     size_t i = 0;
     for (; i + LANES <= n; i += LANES) {
         vec v = vec_load(codes + i);
-        unsigned zeros = vec_top_bits(vec_equal((v - zero_code(map)) >> 1, vec_splat(0)));
-        unsigned nans = vec_top_bits(vec_greater(v - first_number, last_number));
-        found.zero_count = append_lanes(found.zeros, found.zero_count, v, zeros);
-        found.nan_count = append_lanes(found.nans, found.nan_count, v, nans);
+        unsigned zeros = 0, nans = 0;
+        if (with_zeros) {
+            zeros = vec_top_bits(vec_equal((v - zero_code(map)) >> 1, vec_splat(0)));
+            found.zero_count = append_lanes(found.zeros, found.zero_count, v, zeros);
+        }
+        if (with_nans) {
+            nans = vec_top_bits(vec_greater(v - first_number, last_number));
+            found.nan_count = append_lanes(found.nans, found.nan_count, v, nans);
+        }
         kept = append_lanes(codes, kept, v, ALL_LANES ^ zeros ^ nans);
     }
     for (; i < n; i++) {
         word code = codes[i];
-        bool is_zero = code - zero_code(map) < 2;
+        bool is_zero = with_zeros && code - zero_code(map) < 2;
         bool is_nan = code - first_number > 2 * map.infinity + 1;
         found.zeros[found.zero_count] = found.nans[found.nan_count] = codes[kept] = code;
         found.zero_count += is_zero;
@@ -53,6 +59,13 @@ static size_t extract_ties(stored_word *codes, size_t n, codec map, ties *aside)
     }
     *aside = found;
     return kept;
+}
+
+static size_t extract_ties(stored_word *codes, size_t n, codec map, survey found, ties *aside)
+{
+    return !found.has_nan          ? extract_lists(codes, n, map, aside, true, false)
+           : !found.has_minus_zero ? extract_lists(codes, n, map, aside, false, true)
+                                   : extract_lists(codes, n, map, aside, true, true);
 }
 
 /* Puts the ties back among the `kept` sorted codes at the front. */
@@ -111,7 +124,7 @@ static void sort_leaf(stored_word *keys, size_t n, const shoal_sort_job *job, bo
     if ((map.flip || map.infinity) && try_sort_as_bits(keys, n, job, map, scratch))
         return;
     survey found = encode_all(keys, n, map);
-    if (!found.unusual || !may_tie) {
+    if (!(found.has_nan || found.has_minus_zero) || !may_tie) {
         sort_surveyed(keys, n, found.range, job, scratch);
         decode_all(keys, n, map);
         return;
@@ -124,7 +137,7 @@ static void sort_leaf(stored_word *keys, size_t n, const shoal_sort_job *job, bo
         shoal_sort_around_ties(keys, n, job, NO_SCRATCH, sort_unstably);
         return;
     }
-    size_t kept = extract_ties(keys, n, map, &aside);
+    size_t kept = extract_ties(keys, n, map, found, &aside);
     if (kept >= SAMPLED_KEYS)
         found.range = tighten_bounds(keys, kept, found.range);
     sort_surveyed(keys, kept, found.range, job, scratch);

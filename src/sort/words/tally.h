@@ -86,27 +86,28 @@ NEVER_INLINE size_t tally_entry(tally *table, word key)
     return entry;
 }
 
-/* In batches for the same reason as scatter_batch_to_slots. */
+/* In batches as in try_dense_sort. */
 static void count_by_hashing(tally *table, const stored_word *keys, size_t n)
 {
     const word *const known = table->keys;
     size_t *const counts = table->counts;
     const unsigned bits = table->bits;
-    size_t i = 0;
-    for (; i + HASH_BATCH <= n; i += HASH_BATCH) {
+    for (size_t i = 0; i < n / HASH_BATCH; i++) {
+        prefetch_past(keys + i * HASH_BATCH, TALLY_BLOCK * sizeof(word));
         size_t entries[HASH_BATCH];
         UNROLLED
         for (size_t j = 0; j < HASH_BATCH; j++) {
-            entries[j] = tally_home(keys[i + j], bits);
-            if (UNLIKELY(known[entries[j]] != keys[i + j]))
-                entries[j] = tally_entry(table, keys[i + j]);
+            word key = keys[i + n / HASH_BATCH * j];
+            entries[j] = tally_home(key, bits);
+            if (UNLIKELY(known[entries[j]] != key))
+                entries[j] = tally_entry(table, key);
             SETTLE(entries[j]);
         }
         UNROLLED
         for (size_t j = 0; j < HASH_BATCH; j++)
             counts[entries[j]]++;
     }
-    for (; i < n; i++)
+    for (size_t i = n - n % HASH_BATCH; i < n; i++)
         counts[tally_entry(table, keys[i])]++;
 }
 
