@@ -10,7 +10,7 @@
 #include "sort/keys.h"
 #include "sort/narrow.h"
 
-enum { VALUES = 1 << 16, SUM_STEP = 1 << 10, ZEROS = 0, NANS = 1 };
+enum { VALUES = 1 << 16, SUM_STEP = 1 << 10, BATCH_WORDS = 4, WORD_KEYS = 4, ZEROS = 0, NANS = 1 };
 
 typedef struct census {
     const stored_u16 *keys;
@@ -23,6 +23,13 @@ typedef struct census {
     uint16_t *saved;
 } census;
 
+ALWAYS_INLINE void count_key(const census *all, uint16_t *counts, size_t key)
+{
+    if (UNLIKELY(++counts[key] == 0))
+        atomic_fetch_add_explicit(&all->totals[key], UINT16_MAX + 1, memory_order_relaxed);
+}
+
+/* A batch's keys are loaded before any is counted, so that no load waits behind a store. */
 static void count_part(void *context, size_t part, unsigned worker)
 {
     (void)worker;
@@ -30,11 +37,21 @@ static void count_part(void *context, size_t part, unsigned worker)
     shoal_range range = shoal_split(all->n, all->threads, part, CACHE_LINE);
     const stored_u16 *keys = all->keys + range.offset;
     uint16_t *counts = memset(all->counts + part * VALUES, 0, VALUES * sizeof *counts);
-    for (size_t i = 0; i < range.length; i++) {
-        size_t key = keys[i];
-        if (UNLIKELY(++counts[key] == 0))
-            atomic_fetch_add_explicit(&all->totals[key], UINT16_MAX + 1, memory_order_relaxed);
+    size_t i = 0;
+    for (; i + BATCH_WORDS * WORD_KEYS <= range.length; i += BATCH_WORDS * WORD_KEYS) {
+        prefetch_past(keys + i, SCAN_AHEAD_BYTES);
+        uint64_t words[BATCH_WORDS];
+        UNROLLED
+        for (size_t j = 0; j < BATCH_WORDS; j++) {
+            words[j] = load_key(keys + i, j, sizeof *words);
+            SETTLE(words[j]);
+        }
+        UNROLLED
+        for (size_t j = 0; j < BATCH_WORDS * WORD_KEYS; j++)
+            count_key(all, counts, (uint16_t)(words[j % BATCH_WORDS] >> j / BATCH_WORDS * 16));
     }
+    for (; i < range.length; i++)
+        count_key(all, counts, keys[i]);
 }
 
 static inline size_t total_of(const census *all, size_t key)

@@ -9,7 +9,8 @@
 
 enum {
     VALUES = 256,
-    TABLES = 8 /* neighbouring keys use different counters, so that equal ones don't wait */
+    BATCH_WORDS = 4, /* loaded before any is counted, so that no load waits behind a store */
+    TABLES = 8       /* neighbouring keys use different counters, so that equal ones don't wait */
 };
 
 typedef struct census {
@@ -27,11 +28,17 @@ static void count_chunk(void *context, size_t chunk, unsigned worker)
     const uint8_t *keys = all->keys + range.offset;
     uint32_t counts[TABLES][VALUES + 16] = {{0}}; /* padded against 4 KiB aliasing */
     size_t i = 0;
-    for (; i + TABLES <= range.length; i += TABLES) {
-        uint64_t eight = load_key(keys + i, 0, sizeof eight);
+    for (; i + BATCH_WORDS * TABLES <= range.length; i += BATCH_WORDS * TABLES) {
+        prefetch_past(keys + i, SCAN_AHEAD_BYTES);
+        uint64_t words[BATCH_WORDS];
         UNROLLED
-        for (size_t table = 0; table < TABLES; table++)
-            counts[table][(uint8_t)(eight >> 8 * table)]++;
+        for (size_t j = 0; j < BATCH_WORDS; j++) {
+            words[j] = load_key(keys + i, j, sizeof *words);
+            SETTLE(words[j]);
+        }
+        UNROLLED
+        for (size_t j = 0; j < BATCH_WORDS * TABLES; j++)
+            counts[j % TABLES][(uint8_t)(words[j / TABLES] >> j % TABLES * 8)]++;
     }
     for (; i < range.length; i++)
         counts[0][keys[i]]++;

@@ -7,6 +7,7 @@ const shoal_sort_limits shoal_default_limits = {
     .bucket_keys = 1 << 12,
     .thread_keys = 1 << 15,
     .radix_keys = 1 << 17,
+    .widen_keys = 3 << 14,
     .count_chunk_keys = 1 << 20,
     .tie_bytes = 6 << 20,
     .distributions = 6,

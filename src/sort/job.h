@@ -13,7 +13,8 @@ typedef struct shoal_sort_limits {
     size_t leaf_keys;         /* more than this many are first distributed into buckets */
     size_t bucket_keys;       /* the size of bucket to aim for */
     size_t thread_keys;       /* the least work that pays for a thread */
-    size_t radix_keys;        /* up to this many 16-bit keys are sorted a byte at a time */
+    size_t radix_keys;        /* up to this many 16-bit integers are sorted by radix */
+    size_t widen_keys;        /* and 16-bit floats as 32-bit words */
     size_t count_chunk_keys;  /* 8-bit keys counted before 32-bit counters are emptied */
     size_t tie_bytes;         /* a thread's allowance for copies of 16-bit zeros and NaNs */
     unsigned distributions;   /* nested distributions before quicksort takes over */

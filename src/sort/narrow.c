@@ -9,9 +9,9 @@
 enum { STACK_WORDS = 192 }; /* for more keys, counting repays its start */
 
 /* In the top bits of a word, a key of any type keeps its order, its zeros and its NaNs. */
-ALWAYS_INLINE void sort_as_words(void *keys, size_t n, size_t size, const shoal_sort_job *job)
+ALWAYS_INLINE void sort_as_words(void *keys, size_t n, size_t size, const shoal_sort_job *job,
+                                 uint32_t *words, shoal_arena scratch)
 {
-    uint32_t words[STACK_WORDS];
     const size_t shift = 8 * (sizeof *words - size);
     const uint64_t low_bits = ((uint64_t)1 << shift) - 1;
     const shoal_order order = job->order;
@@ -23,7 +23,7 @@ ALWAYS_INLINE void sort_as_words(void *keys, size_t n, size_t size, const shoal_
                                .nan_rank = order.nan_rank ? UINT32_MAX : 0};
     for (size_t i = 0; i < n; i++)
         words[i] = (uint32_t)load_key(keys, i, size) << shift;
-    shoal_cpu_sort(words, n, &wide, NO_SCRATCH);
+    shoal_cpu_sort(words, n, &wide, scratch);
     for (size_t i = 0; i < n; i++)
         store_key(keys, i, size, words[i] >> shift);
 }
@@ -35,7 +35,8 @@ bool shoal_try_narrow_sort(void *keys, size_t n, const shoal_sort_job *job)
         return true;
     }
     if (n <= STACK_WORDS) {
-        sort_as_words(keys, n, job->key_bytes, job);
+        uint32_t words[STACK_WORDS];
+        sort_as_words(keys, n, job->key_bytes, job, words, NO_SCRATCH);
         return true;
     }
     if (shoal_cpu_sorted_until(keys, n, job) == n)
@@ -45,13 +46,27 @@ bool shoal_try_narrow_sort(void *keys, size_t n, const shoal_sort_job *job)
     return job->key_bytes == 1;
 }
 
+/* Floats are widened, since a radix sort would have to rank them in each of its passes. */
+static size_t most_uncounted(const shoal_sort_job *job)
+{
+    return job->order.infinity ? job->limits->widen_keys : job->limits->radix_keys;
+}
+
+static size_t spare_bytes(const shoal_sort_job *job)
+{
+    return job->order.infinity ? sizeof(uint32_t) : sizeof(uint16_t);
+}
+
 size_t shoal_narrow_need(shoal_shape shape, const shoal_sort_job *job)
 {
     if (job->key_bytes == 1)
         return 0;
-    size_t spare_keys = min_size(shape.n, job->limits->radix_keys);
-    return max_size(arena_bytes(spare_keys * sizeof(uint16_t)),
-                    shape.n > spare_keys ? shoal_count_16_need(shape, job) : 0);
+    shoal_shape few = {.n = min_size(shape.n, most_uncounted(job))};
+    shoal_sort_job wide = *job;
+    wide.key_bytes = sizeof(uint32_t);
+    size_t for_few = arena_bytes(few.n * spare_bytes(job)) +
+                     (job->order.infinity ? shoal_sort_need(few, &wide) : 0);
+    return max_size(for_few, shape.n > few.n ? shoal_count_16_need(shape, job) : 0);
 }
 
 static void sort_16_without_ties(void *keys, size_t n, const shoal_sort_job *job,
@@ -63,9 +78,11 @@ static void sort_16_without_ties(void *keys, size_t n, const shoal_sort_job *job
 
 void shoal_sort_16(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch)
 {
-    uint16_t *spare = n <= job->limits->radix_keys ? arena_take(&scratch, n * sizeof *spare) : NULL;
-    if (spare)
-        shoal_radix_sort_16(keys, n, spare, job->order);
+    void *spare = n <= most_uncounted(job) ? arena_take(&scratch, n * spare_bytes(job)) : NULL;
+    if (spare && job->order.infinity)
+        sort_as_words(keys, n, sizeof(uint16_t), job, spare, scratch);
+    else if (spare)
+        shoal_radix_sort_16(keys, n, spare, job->order.flip);
     else if (!shoal_try_count_sort_16(keys, n, job, scratch))
         shoal_sort_around_ties(keys, n, job, scratch, sort_16_without_ties);
 }
@@ -74,8 +91,7 @@ bool shoal_try_narrow_select(const void *keys, size_t n, const shoal_selection *
                              const shoal_sort_job *job, shoal_arena scratch)
 {
     if (job->key_bytes == sizeof(uint16_t))
-        return n > job->limits->radix_keys &&
-               shoal_try_count_select_16(keys, n, wanted, job, scratch);
+        return n > most_uncounted(job) && shoal_try_count_select_16(keys, n, wanted, job, scratch);
     if (n > STACK_WORDS)
         shoal_count_select_8(keys, n, wanted, job);
     return n > STACK_WORDS;

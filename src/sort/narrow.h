@@ -1,4 +1,4 @@
-/* Sorting 8-bit and 16-bit keys: by counting, or as 32-bit words when they are few. */
+/* Sorting 8-bit and 16-bit keys: by counting, or when they are few, by radix or as 32-bit words. */
 #ifndef SHOAL_SORT_NARROW_H
 #define SHOAL_SORT_NARROW_H
 
@@ -25,7 +25,7 @@ void shoal_count_select_8(const uint8_t *keys, size_t n, const shoal_selection *
                           const shoal_sort_job *job);
 
 /* `spare` has room for the keys, which are fewer than 2^32. */
-void shoal_radix_sort_16(void *keys, size_t n, uint16_t *spare, shoal_order order);
+void shoal_radix_sort_16(stored_u16 *keys, size_t n, uint16_t *spare, uint64_t flip);
 
 /* False, with nothing changed, if the scratch is too small for the counters, or for copies of zeros
  * and NaNs whose order matters. */

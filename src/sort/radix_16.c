@@ -1,56 +1,69 @@
-/* Radix sort of 16-bit keys, a byte at a time, for too few of them to repay 65,536 counters. */
-#include "sort/constants.h"
+/* Radix sort of 16-bit integers, a byte at a time, for too few of them to repay 65,536 counters.
+ * Loops go in batches, so that no load waits behind a store whose address is unknown. */
+#include "sort/keys.h"
 #include "sort/narrow.h"
 
 enum { DIGITS = 256, BATCH = 8 };
 
-/* In batches, so that no counter's load follows a store whose address is unknown. */
-ALWAYS_INLINE void move_batch(const stored_u16 *from, size_t count, stored_u16 *to, uint32_t *next,
-                              shoal_order order, unsigned shift)
+ALWAYS_INLINE void load_batch(const stored_u16 *from, size_t count, size_t *keys)
 {
-    uint16_t keys[BATCH];
-    size_t places[BATCH];
     UNROLLED
     for (size_t i = 0; i < count; i++) {
         keys[i] = from[i];
-        places[i] = next[shoal_rank(order, keys[i]) >> shift & (DIGITS - 1)]++;
+        SETTLE(keys[i]);
+    }
+}
+
+ALWAYS_INLINE void count_batch(const stored_u16 *from, size_t count, uint32_t *low, uint32_t *high)
+{
+    size_t keys[BATCH];
+    load_batch(from, count, keys);
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        low[keys[i] % DIGITS]++;
+        high[keys[i] / DIGITS]++;
+    }
+}
+
+ALWAYS_INLINE void move_batch(const stored_u16 *from, size_t count, stored_u16 *to, uint32_t *next,
+                              unsigned shift)
+{
+    size_t places[BATCH];
+    load_batch(from, count, places);
+    UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        places[i] = next[(places[i] >> shift) % DIGITS]++;
+        SETTLE(places[i]);
     }
     UNROLLED
     for (size_t i = 0; i < count; i++)
-        to[places[i]] = keys[i];
+        to[places[i]] = from[i];
 }
 
 ALWAYS_INLINE void move_keys(const stored_u16 *from, size_t n, stored_u16 *to, uint32_t *counts,
-                             shoal_order order, unsigned shift)
+                             uint64_t flip, unsigned shift)
 {
-    for (uint32_t digit = 0, place = 0; digit < DIGITS; digit++) {
-        uint32_t count = counts[digit];
-        counts[digit] = place;
+    for (uint32_t rank = 0, place = 0; rank < DIGITS; rank++) {
+        uint32_t *counter = &counts[(rank ^ flip >> shift) % DIGITS];
+        uint32_t count = *counter;
+        *counter = place;
         place += count;
     }
     size_t i = 0;
     for (; i + BATCH <= n; i += BATCH)
-        move_batch(from + i, BATCH, to, counts, order, shift);
+        move_batch(from + i, BATCH, to, counts, shift);
     for (; i < n; i++)
-        move_batch(from + i, 1, to, counts, order, shift);
+        move_batch(from + i, 1, to, counts, shift);
 }
 
-ALWAYS_INLINE void sort_by_bytes(stored_u16 *keys, size_t n, uint16_t *spare, shoal_order order)
+void shoal_radix_sort_16(stored_u16 *keys, size_t n, uint16_t *spare, uint64_t flip)
 {
     uint32_t low[DIGITS] = {0}, high[DIGITS] = {0};
-    for (size_t i = 0; i < n; i++) {
-        uint64_t rank = shoal_rank(order, keys[i]);
-        low[rank % DIGITS]++;
-        high[rank / DIGITS]++;
-    }
-    move_keys(keys, n, spare, low, order, 0);
-    move_keys(spare, n, keys, high, order, 8);
-}
-
-void shoal_radix_sort_16(void *keys, size_t n, uint16_t *spare, shoal_order order)
-{
-    if (order.infinity)
-        sort_by_bytes(keys, n, spare, order_of_kind(order, sizeof *spare, true));
-    else
-        sort_by_bytes(keys, n, spare, order_of_kind(order, sizeof *spare, false));
+    size_t i = 0;
+    for (; i + BATCH <= n; i += BATCH)
+        count_batch(keys + i, BATCH, low, high);
+    for (; i < n; i++)
+        count_batch(keys + i, 1, low, high);
+    move_keys(keys, n, spare, low, flip, 0);
+    move_keys(spare, n, keys, high, flip, 8);
 }

@@ -45,7 +45,7 @@ static void both_sides_of_each_threshold(void **state)
 {
     (void)state;
     const shoal_sort_limits *limits = &shoal_default_limits;
-    const size_t thresholds[] = {2048, limits->radix_keys, limits->leaf_keys,
+    const size_t thresholds[] = {2048, limits->radix_keys, limits->widen_keys, limits->leaf_keys,
                                  2 * limits->thread_keys};
     FOR_EACH_TYPE (type)
         for (size_t i = 0; i < COUNT_OF(thresholds); i++)
