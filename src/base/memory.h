@@ -8,7 +8,7 @@
 #include "base/arithmetic.h"
 
 /* Processors' own prefetching stops at the end of a page, so a scan asks for lines ahead. */
-enum { CACHE_LINE = 64, SCAN_AHEAD_BYTES = 2048 };
+enum { CACHE_LINE = 64, SCAN_AHEAD_BYTES = 8192 };
 
 /* Starts to load the line `bytes` after `memory`, which may lie outside any object. */
 static inline void prefetch_past(const void *memory, size_t bytes)

@@ -6,6 +6,7 @@
 #include "sort/constants.h"
 #include "sort/count_positions.h"
 #include "sort/draw.h"
+#include "sort/engine.h"
 #include "sort/places.h"
 #include "sort/sort.h"
 
@@ -277,6 +278,10 @@ void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indice
         return;
     if (n <= BEST_PLACED_KEYS) {
         shoal_argsort_by_places(keys, n, job->key_bytes, &job->order, k, indices, index_bytes);
+        return;
+    }
+    if (n < SHOAL_FEW_KEYS && job->key_bytes < sizeof(uint64_t)) {
+        shoal_engine_for(sizeof(uint64_t))->argsort_few(keys, n, job, k, indices, index_bytes);
         return;
     }
     piece all = {.keys = keys, .job = job, .n = n, .is_top = true};

@@ -26,8 +26,10 @@ typedef struct shoal_sieve {
 typedef struct shoal_engine {
     void (*prepare)(void);
 
-    /* For less than SHOAL_FEW_KEYS. */
+    /* For less than SHOAL_FEW_KEYS. The second is the 64-bit engine's, for narrower keys. */
     void (*sort_few)(void *keys, size_t n, const shoal_order *order);
+    void (*argsort_few)(const void *keys, size_t n, const shoal_sort_job *job, size_t k,
+                        void *indices, size_t index_bytes);
 
     /* As their namesakes in sort.h. */
     bool (*try_without_scratch)(void *keys, size_t n, const shoal_sort_job *job);

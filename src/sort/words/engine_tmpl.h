@@ -2,6 +2,7 @@
 #include "sort/engine.h"
 
 #include "sort/words/few.h"
+#include "sort/words/few_positions.h"
 #include "sort/words/nearly.h"
 #include "sort/words/select.h"
 #include "sort/words/sift.h"
@@ -64,6 +65,7 @@ static void sort(void *keys, size_t n, const shoal_sort_job *job, shoal_arena sc
 extern const shoal_engine ENGINE_NAME;
 const shoal_engine ENGINE_NAME = {.prepare = simd_prepare,
                                   .sort_few = sort_few,
+                                  .argsort_few = WORD_BITS == 64 ? argsort_few : NULL,
                                   .try_without_scratch = try_without_scratch,
                                   .need = need,
                                   .sort = sort,

@@ -55,19 +55,28 @@ NEVER_INLINE void sort_matrix_with_ties(stored_word *keys, size_t n, const shoal
         sort_and_rewrite_ties(keys, n, map, nan_first, true, true);
 }
 
+/* Keys from +0.0 to this one are in order as integers are, and as narrow codes. */
+static inline word last_plain_key(codec map)
+{
+    return map.infinity < NARROW_RANGE ? map.infinity : NARROW_RANGE;
+}
+
 ALWAYS_INLINE void sort_matrix_of_floats(stored_word *keys, size_t n, const shoal_order *order)
 {
     const codec map = make_codec(order);
-    const vec last = vec_load(keys + n - LANES);
-    vec nans = vec_is_nan(map, last), minus_zeros = vec_is_minus_zero(last);
-    for (size_t i = 0; i + LANES < n; i += LANES) {
-        nans |= vec_is_nan(map, vec_load(keys + i));
-        minus_zeros |= vec_is_minus_zero(vec_load(keys + i));
+    vec nans = vec_splat(0), minus_zeros = nans, not_plain = nans;
+    for (size_t i = 0; i < n; i += LANES) {
+        vec v = vec_load(keys + min_size(i, n - LANES));
+        nans |= vec_is_nan(map, v);
+        minus_zeros |= vec_is_minus_zero(v);
+        not_plain |= v | (last_plain_key(map) - v);
     }
     if (vec_top_bits(nans | minus_zeros))
         sort_matrix_with_ties(keys, n, order, vec_top_bits(minus_zeros), vec_top_bits(nans));
-    else
+    else if (vec_top_bits(not_plain) || is_descending(map))
         sort_float_matrix(keys, n, map.flip, map.offset);
+    else
+        network_sort(keys, n, (bounds){0, last_plain_key(map)});
 }
 
 /* For more than LANES keys. */

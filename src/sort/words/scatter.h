@@ -90,7 +90,7 @@ ALWAYS_INLINE void scatter_chunk(scatterer *state, const classifier *by, const s
     find_cells(by, keys, n, cells);
     size_t i = 0;
     for (; i + SCATTER_BATCH <= n; i += SCATTER_BATCH) {
-        prefetch_past(keys + i, SCAN_AHEAD_BYTES);
+        prefetch_past(keys + i, 2 * (size_t)BLOCK_BYTES); /* further would crowd the buffers */
         scatter_batch(state, buffers, buckets, cells + i, keys + i, SCATTER_BATCH);
     }
     for (; i < n; i++)

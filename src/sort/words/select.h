@@ -49,14 +49,13 @@ static inline word *gathered_by_part(const gathering *task, size_t part)
     return task->gathered + keys_of_part(task, part).offset + part * LANES;
 }
 
-/* Returns their number. */
-static size_t sort_gathered(const gathering *task)
+/* Closes the gaps between the parts' keys, and returns their number. */
+static size_t join_gathered(const gathering *task)
 {
     size_t total = task->parts[0].gathered;
     for (unsigned part = 1; part < task->threads; total += task->parts[part++].gathered)
         memmove(task->gathered + total, gathered_by_part(task, part),
                 task->parts[part].gathered * sizeof(word));
-    shoal_cpu_sort(task->gathered, total, task->job, task->scratch);
     return total;
 }
 
@@ -68,14 +67,25 @@ ALWAYS_INLINE void gather_bracket(const gathering *task, size_t part, bool is_fl
     const stored_word *keys = task->keys + range.offset;
     word *gathered = gathered_by_part(task, part);
     size_t below = 0, length = 0, i = 0;
-    for (; i + LANES <= range.length; i += LANES) {
-        prefetch_past(keys + i, SCAN_AHEAD_BYTES);
-        vec v = vec_load(keys + i);
-        vec code = vec_encode(map, v, is_float);
-        unsigned lower = vec_top_bits(vec_greater(vec_splat(bracket.low), code));
-        unsigned higher = vec_top_bits(vec_greater(code, vec_splat(bracket.high)));
-        below += count_lanes(lower);
-        length = append_lanes(gathered, length, v, ALL_LANES ^ (lower | higher));
+    /* In batches for the same reason as scatter_batch_to_slots. */
+    enum { ROWS = 4, STEP = ROWS * LANES };
+    for (; i + STEP <= range.length; i += STEP) {
+        vec v[ROWS];
+        unsigned inside[ROWS];
+        UNROLLED
+        for (size_t row = 0; row < ROWS; row++) {
+            if (row * LANES % LINE_WORDS == 0)
+                prefetch_past(keys + i + row * LANES, SCAN_AHEAD_BYTES);
+            vec code = vec_encode(map, vec_load(keys + i + row * LANES), is_float);
+            unsigned lower = vec_top_bits(vec_greater(vec_splat(bracket.low), code));
+            unsigned higher = vec_top_bits(vec_greater(code, vec_splat(bracket.high)));
+            below += count_lanes(lower);
+            inside[row] = ALL_LANES ^ (lower | higher);
+            v[row] = vec_partition(vec_load(keys + i + row * LANES), lower | higher);
+        }
+        UNROLLED
+        for (size_t row = 0; row < ROWS; length += count_lanes(inside[row++]))
+            vec_store(gathered + length, v[row]);
     }
     for (; i < range.length; i++) {
         word code = encode(map, gathered[length] = keys[i]);
@@ -112,6 +122,17 @@ static bounds bracket_around(const gathering *task, const word *sorted, size_t p
                                              : last_equal_code(task->map, sorted[middle + margin])};
 }
 
+/* Selects again among the gathered keys, in the room that they left, or else sorts them. */
+static void select_gathered(const gathering *task, size_t count, const shoal_selection *wanted)
+{
+    shoal_arena room = {(char *)(task->gathered + count), (task->n - count) * sizeof(word)};
+    shoal_sort_job job = *task->job;
+    job.threads = shoal_job_threads(&job, count);
+    if (count > task->n / 4 || shoal_select_need((shoal_shape){.n = count}, &job) > room.bytes_left)
+        shoal_cpu_sort(task->gathered, count, &job, task->scratch);
+    shoal_cpu_select(task->gathered, count, wanted, &job, room);
+}
+
 /* False if a bracket misses. */
 static bool try_brackets(gathering *task, const shoal_selection *wanted)
 {
@@ -125,18 +146,23 @@ static bool try_brackets(gathering *task, const shoal_selection *wanted)
         unsigned next = (unsigned)__builtin_ctz(open);
         task->bracket = bracket_around(task, sample, wanted_position(wanted, next));
         shoal_parallel_for(task->threads, task->threads, gather_bracket_part, task);
-        size_t gathered = sort_gathered(task);
+        size_t gathered = join_gathered(task);
         size_t below = 0;
         for (unsigned part = 0; part < task->threads; part++)
             below += task->parts[part].below;
-        for (size_t i = next; i < wanted->count; i++)
-            if (wanted_position(wanted, i) - below < gathered) {
-                store_key(wanted->selected, i, sizeof(word),
-                          task->gathered[wanted_position(wanted, i) - below]);
-                open &= ~(1U << i);
-            }
-        if (open >> next & 1)
+        if (wanted_position(wanted, next) - below >= gathered)
             return false;
+        size_t positions[MOST_BRACKETS], numbers[MOST_BRACKETS], count = 0;
+        word selected[MOST_BRACKETS];
+        for (size_t i = next; i < wanted->count; i++) {
+            positions[count] = wanted_position(wanted, numbers[count] = i) - below;
+            count += positions[count] < gathered;
+        }
+        select_gathered(task, gathered, &(shoal_selection){positions, count, selected});
+        for (size_t i = 0; i < count; i++) {
+            store_key(wanted->selected, numbers[i], sizeof(word), selected[i]);
+            open &= ~(1U << numbers[i]);
+        }
     }
     return true;
 }
@@ -223,7 +249,7 @@ static bool try_buckets(gathering *task, const shoal_selection *wanted)
         is_wanted[range_holding(ends, chosen.bucket_count, wanted_position(wanted, i))] = true;
     task->is_wanted = is_wanted;
     shoal_parallel_for(task->threads, task->threads, visit_buckets, task);
-    sort_gathered(task);
+    shoal_cpu_sort(task->gathered, join_gathered(task), task->job, task->scratch);
 
     size_t skipped[BUCKET_TABLE]; /* keys in unwanted buckets, up to each */
     for (size_t bucket = 0, start = 0, sum = 0; bucket < chosen.bucket_count;

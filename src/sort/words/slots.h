@@ -14,7 +14,7 @@ enum {
     FEWEST_SLOTS = 16,      /* keeps the range of LANES slots narrow */
     MOST_SLOTS = 1 << 14,   /* leaves each several steps */
     SLOT_BATCH = 8,
-    SLOT_CHUNK = 64, /* codes whose slots are found at once */
+    SLOT_CHUNK = 128, /* codes whose slots are found at once */
     STEP_BITS = 18,
     LINE_WORDS = CACHE_LINE / sizeof(word),
     SLOT_TAIL_WORDS = LANES * SLOT_CAPACITY + 2 * NETWORK_ROWS
