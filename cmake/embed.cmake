@@ -9,9 +9,11 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
+set_property(GLOBAL PROPERTY SHOAL_EMBED_SCRIPT ${CMAKE_CURRENT_LIST_FILE})
+
 function(shoal_embed target symbol file)
   get_filename_component(input ${file} ABSOLUTE)
-  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  get_property(script GLOBAL PROPERTY SHOAL_EMBED_SCRIPT)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
   set(embed ${CMAKE_COMMAND} -DSYMBOL=${symbol} -DINPUT=${input} -DOUTPUT=${output}
             -P ${script})

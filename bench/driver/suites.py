@@ -155,7 +155,7 @@ FAMILY = (
         + threaded("f32", operation="argsort")
         + threaded("f32", (10**5, 10**6, 2**22), operation="first", count=100),
         peers=(ONE_THREAD,),
-        repeats=11,
+        repeats=12,  # even, so that each goes first as often
     ),
 )
 SUITES = {"headline": HEADLINE, "family": FAMILY}
