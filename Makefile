@@ -16,7 +16,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
-        format clean build-tools test-tools fuzz-tools lint-tools
+        bench-sorts bench-kernels bench-tables format clean \
+        build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
 	cmake -S . -B $(BUILD)
@@ -29,8 +30,17 @@ install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
-bench:
+# Arguments are for the sorts' benchmark alone.
+bench: bench-sorts $(if $(ARGS),,bench-kernels bench-tables)
+
+bench-sorts:
 	bench/run.sh $(ARGS)
+
+bench-kernels:
+	bench/kernels/run.sh $(ARGS)
+
+bench-tables:
+	bench/tables.sh $(ARGS)
 
 test: test-tools
 	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
@@ -89,5 +99,5 @@ fuzz-tools: test-tools
 	    $(NEED) "libclang-rt-$$(clang -dumpversion | cut -d. -f1)-dev"
 
 lint-tools: test-tools
-	@$(NEED) $(CROSS_PACKAGES) clang clang-format clang-tidy shellcheck
+	@$(NEED) $(CROSS_PACKAGES) clang clang-format clang-tidy libck-dev shellcheck
 	@scripts/make-venv.sh $(VENV) scripts/lint-requirements.txt

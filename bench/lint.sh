@@ -1,8 +1,11 @@
 #!/bin/sh
-# Runs clang-tidy on the contenders. It installs no peer, since that takes minutes: a contender
-# whose peer is missing is skipped, and after a run of `make bench` none is.
+# Runs clang-tidy on the benchmarks. It installs no peer of the sorts, since that takes minutes: a
+# contender whose peer is missing is skipped, and after a run of `make bench` none is.
 set -eu
 cd "$(dirname "$0")/.."
+
+clang-tidy --quiet bench/kernels/*.c -- -std=c11 -fopenmp -Iinclude -D_GNU_SOURCE \
+    -DCL_TARGET_OPENCL_VERSION=120 -fno-caret-diagnostics
 
 peers=${SHOAL_BENCH_PEERS:-build/peers}
 set -- -std=c++17 -I. -Iinclude '-DCOMPILER=""' \
