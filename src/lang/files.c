@@ -110,6 +110,8 @@ static void look_in(lang_context *context, const lang_token *place, const char *
 {
     enum { STEPS_A_LOOK = 256 };
     spend(context, STEPS_A_LOOK);
+    if (context->source->includes_no_files)
+        return;
     lang_text path = {0};
     if (name[0] != '/' && folder_length) {
         shoal_lang_append(context, &path, folder, folder_length);

@@ -18,6 +18,7 @@
 #define SHOAL_LANG_LANG_H
 
 #include <shoal/kernel.h>
+#include <stdbool.h>
 
 typedef enum shoal_target {
     SHOAL_TARGET_C,   /* the CPU device with a C compiler */
@@ -36,6 +37,7 @@ typedef struct shoal_source {
     shoal_target target;
     const char *const *target_definitions; /* what #if should know: "__CUDA_ARCH__=900" */
     uint32_t missing_features;             /* SHOAL_FEATURE_F64 and _WARPS: refuse their use */
+    bool includes_no_files;                /* only built-in headers are found */
 } shoal_source;
 
 /* What a kernel uses, itself or through functions and macros. */

@@ -35,3 +35,16 @@ endfunction()
 shoal_add_fuzzer(npy shoal_io)
 shoal_add_fuzzer(number shoal_io)
 shoal_add_fuzzer(table shoal_io)
+
+if(SHOAL_FUZZ)
+  add_library(shoal_front_end STATIC ${PROJECT_SOURCE_DIR}/src/base/status.c)
+  shoal_add_front_end(shoal_front_end)
+  target_include_directories(shoal_front_end PUBLIC
+    $<TARGET_PROPERTY:shoal_objects,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(shoal_front_end PUBLIC Threads::Threads)
+  # Each input is read after the whole prelude, so a counted run does a tenth as many.
+  list(TRANSFORM SHOAL_FUZZ REPLACE "^(-runs=[0-9]+)0$" "\\1")
+  shoal_add_fuzzer(kernel shoal_front_end)
+else()
+  shoal_add_fuzzer(kernel shoal_objects)
+endif()
