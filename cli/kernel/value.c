@@ -259,12 +259,21 @@ static bool take_word(recipe *asked, const char *word)
     return true;
 }
 
-static void take_type(recipe *asked)
+/* Returns 0 if the fields start with no type. */
+static shoal_type take_type(recipe *asked)
 {
-    for (shoal_type type = SHOAL_U8; type <= SHOAL_F64 && asked->element.type == 0; type++) {
+    for (shoal_type type = SHOAL_U8; type <= SHOAL_F64; type++) {
         if (type != SHOAL_F16 && type != SHOAL_BF16 && take_word(asked, shoal_type_name(type)))
-            asked->element.type = type;
+            return type;
     }
+    return 0;
+}
+
+/* Ascend kernels take each buffer as bytes, and cast it. */
+static bool may_hold(element_type element, shoal_type type)
+{
+    return element.type == 0 || element.type == type ||
+           (shoal_type_size(element.type) == 1 && !element.is_bool);
 }
 
 static int make_from_file(recipe *asked, const char *text)
@@ -294,7 +303,14 @@ static int make_buffer(recipe *asked, const char *text)
         return take_word(asked, "ring")
                    ? make_ring(asked)
                    : fail_usage("%s is a ring: give %s=ring:CAPACITY", asked->name, asked->name);
-    take_type(asked);
+    const shoal_type named = take_type(asked);
+    if (named != 0) {
+        if (!may_hold(asked->element, named))
+            return fail_usage("%s is a '%s', so leave out '%s:'", asked->name, spelling,
+                              shoal_type_name(named));
+        asked->element.type = named;
+        text += strlen(shoal_type_name(named)) + 1;
+    }
     for (size_t i = 0; i < FORM_COUNT; i++) {
         if (!take_word(asked, forms[i].name))
             continue;
