@@ -228,8 +228,11 @@ static int drain(const char *name, const shoal_ring *initial, io_array *array)
 {
     shoal_ring *ring = array->data;
     const size_t capacity = shoal_ring_capacity(initial);
-    if (shoal_ring_capacity(ring) != capacity)
-        return fail(EXIT_SYSTEM, "the kernel overwrote the ring %s; try 'shoal check'", name);
+    if (shoal_ring_capacity(ring) != capacity) {
+        fail(EXIT_SYSTEM, "the kernel overwrote the ring %s", name);
+        point_to_check();
+        return EXIT_SYSTEM;
+    }
     const int code = make_array(name, (element_type){SHOAL_U64, false}, capacity, array);
     uint64_t *values = array->data;
     size_t count = 0;
