@@ -52,6 +52,24 @@ static void plain_scalars(trial *t)
     REQUIRE(t, *real == 0.1F, "the float is %.9g, not 0.1", *real);
 }
 
+static void enums(trial *t)
+{
+    int32_t *out = new_array(t, 1, sizeof *out);
+    launch(t, "enums", ONE_THREAD, SHOAL_ARGUMENTS(-1, at(t, out), 3));
+    REQUIRE_ELEMENT(t, out, 0, -3);
+}
+
+static void vectors(trial *t)
+{
+    const int32_t *in = new_counting_array(t, (size_t)4 * THREADS);
+    float *out = new_array(t, THREADS, 2 * sizeof *out);
+    launch(t, "vectors", BLOCKS(1), SHOAL_ARGUMENTS(at(t, in), at(t, out)));
+    for (size_t i = 0; i < THREADS; i++) {
+        REQUIRE_ELEMENT(t, out, 2 * i, 8 * (THREADS - 1 - i) + 3);
+        REQUIRE_ELEMENT(t, out, 2 * i + 1, 4 + 8 + 16 + 16);
+    }
+}
+
 static void structs(trial *t)
 {
     struct segment {
@@ -173,6 +191,8 @@ const trial_case language_cases[] = {
     {"preprocessor", preprocessor},
     {"sized-scalars", sized_scalars},
     {"plain-scalars", plain_scalars},
+    {"enums", enums},
+    {"vectors", vectors},
     {"structs", structs},
     {"reserved-names", reserved_names},
     {"integers", integers},

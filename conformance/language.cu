@@ -1,4 +1,5 @@
 // Function qualifiers, and the C that kernels may use.
+#include <assert.h>
 #include <stdint.h>
 
 __host__ __device__ int doubled(int x)
@@ -59,6 +60,27 @@ __global__ void plain_scalars(bool a, size_t b, char c, long long d, signed char
     for (int index = 0; index < 13; index++)
         out[index] = all[index];
     *real_out = real;
+}
+
+enum direction { DOWN = -1, UP = 1 };
+typedef enum { ONCE = 1, THRICE = 3 } repeats;
+
+__global__ void enums(enum direction way, int *out, const repeats times)
+{
+    assert(way == DOWN || way == UP);
+    *out = (int)way * (int)times;
+}
+
+__global__ void vectors(const int4 *in, float *out)
+{
+    __shared__ int4 staged[64];
+    dim3 place = threadIdx;
+    staged[place.x] = in[place.x];
+    __syncthreads();
+    int4 mine = staged[63 - place.x];
+    uchar4 sizes = make_uchar4(sizeof(uchar4), sizeof(uint2), sizeof(float4), alignof(float4));
+    float2 *pairs = (float2 *)out;
+    pairs[place.x] = make_float2(mine.x + mine.w, sizes.x + sizes.y + sizes.z + sizes.w);
 }
 
 struct point {

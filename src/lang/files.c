@@ -9,13 +9,15 @@
 #include "base/arithmetic.h"
 #include "lang/preprocess.h"
 
-extern const char shoal_common_prelude[], shoal_constants_prelude[], shoal_intrinsics_prelude[],
-    shoal_ring_prelude[], shoal_split_prelude[];
+extern const char shoal_assert_prelude[], shoal_common_prelude[], shoal_constants_prelude[],
+    shoal_intrinsics_prelude[], shoal_ring_prelude[], shoal_split_prelude[];
 
 static const struct {
     const char *name;
     const char *text;
 } built_in_headers[] = {
+    {"assert.h", shoal_assert_prelude},
+    {"cassert", shoal_assert_prelude},
     {"shoal/constants.h", shoal_constants_prelude},
     {"shoal/intrinsics.h", shoal_intrinsics_prelude},
     {"shoal/ring.h", shoal_ring_prelude},
@@ -34,7 +36,6 @@ static const char *const empty_headers[] = {
     "float.h",
     "math.h",
     "string.h",
-    "assert.h",
     "cstdint",
     "cstddef",
     "cstdio",
@@ -42,6 +43,7 @@ static const char *const empty_headers[] = {
     "climits",
     "cfloat",
     "cmath",
+    "cstring",
     "cuda.h",
     "cuda_runtime.h",
     "device_launch_parameters.h",

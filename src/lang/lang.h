@@ -13,7 +13,7 @@
  * - For C and C++, `extern __shared__ T name[];` is gone, and each use of the name is
  *   `((T *)shoal_dynamic_block_memory())`.
  * - For C and C++, an atomic's `&array[i]` in block memory is `shoal_in_block_memory(&array[i])`.
- * - For C, `constexpr` is gone, and a struct's tag names its type. */
+ * - For C, `constexpr` is gone, a struct's tag names its type, and `float(x)` is `(float)(x)`. */
 #ifndef SHOAL_LANG_LANG_H
 #define SHOAL_LANG_LANG_H
 

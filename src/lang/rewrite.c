@@ -174,6 +174,17 @@ void shoal_lang_write_tag_keyword(lang_writer *out, size_t at)
         shoal_lang_write(out, word_at(program, symbol->initialiser.start)->text);
 }
 
+/* `float(x)` in an expression, unlike `float (*rows)[4]` or `int (x) = 1`. */
+static bool is_functional_cast(const lang_program *program, size_t at)
+{
+    if (!word_at(program, at)->type || id_at(program, at + 1) != '(')
+        return false;
+    const lang_word *before = word_at(program, at - 1);
+    int after = id_at(program, skip(program, at + 1));
+    return (before->kind == KIND_PUNCTUATOR || before->id == ID_RETURN) && before->id != ';' &&
+           before->id != '}' && after != '[' && after != '(' && after != '=';
+}
+
 /* What C++ has and C lacks. False if the token itself is still to be written. */
 static bool write_as_c(lang_writer *out, size_t at)
 {
@@ -186,6 +197,8 @@ static bool write_as_c(lang_writer *out, size_t at)
                                 declaration->is_bool ? "bool" : shoal_lang_type_text(declaration));
         shoal_lang_write_copy(out, symbol->initialiser);
         shoal_lang_write(out, "))");
+    } else if (is_functional_cast(out->program, at)) {
+        shoal_lang_write_format(out, "(%s)", word->text);
     } else if (word->traits & IS_CONSTEXPR) {
         shoal_lang_write(out, "const");
     } else if (word->id == ID_NULL) {

@@ -22,7 +22,7 @@ function(shoal_add_front_end target)
     ${lang}/spaces.c
     ${lang}/words.c
   )
-  foreach(name common constants intrinsics)
+  foreach(name assert common constants intrinsics)
     shoal_embed(${target} shoal_${name}_prelude ${lang}/preludes/${name}.h)
   endforeach()
   foreach(name ring split)

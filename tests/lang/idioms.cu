@@ -197,7 +197,7 @@ CASE(dynamic_rows)
     CHECK(flat[2 * 31 + 1] == 31);
 }
 
-struct float4 {
+struct float8 {
     float local, half;
 };
 
@@ -217,7 +217,7 @@ CASE(select)
 {
     int half = 1, local = 2, global = 3, kernel = 4, constant = 5, barrier = 6, get_local_id = 7;
     int step = 8, length = 9, uchar = 10;
-    struct float4 pair = {1, 2};
+    struct float8 pair = {1, 2};
     __syncthreads();
     CHECK(half + local + global + kernel + constant + barrier + get_local_id + step + length == 45);
     if (x[0] > 0)
@@ -272,4 +272,23 @@ CASE(numbers)
     CHECK(__brev(n) == 0x90000000 && __float_as_uint(x[1]) == 0x3F800000);
     CHECK(__umul64hi(~0ull, ~0ull - n) == ~0ull - 10 && __brevll(n) == 9ull << 60);
     CHECK(isnan(x[0] / x[0]) && isinf(1 / x[0]) && INFINITY > FLT_MAX);
+}
+
+__device__ int halved(const float *p)
+{
+    return int(*p) / 2;
+}
+
+CASE(functional_casts)
+{
+    const int three = 3;
+    float both[] = {float(three) / 2, (float(three)) / 4};
+    float(*rows)[WIDTH] = (float(*)[WIDTH])x;
+    float *p = x + size_t(both[0]);
+    CHECK(both[0] == 1.5f && both[1] == 0.75f && *p == 1);
+    CHECK(halved(rows[int(both[0])] + unsigned(three)) == 3);
+    CHECK((float(threadIdx.x) + 0.5f) * 2 == 2 * threadIdx.x + 1);
+    CHECK((int(x[three])) == 3 && min(int(*p), uint8_t(three)) == 1 && bool(three));
+    if (int(both[1]))
+        CHECK(false);
 }

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from command import COMMAND, assert_fails, shoal
 from launching import describe, is_simulator, output_of, run
@@ -140,6 +141,27 @@ def test_a_write_just_outside_a_buffer_is_found(device, index):
         assert b"Invalid write" in result.stderr
     else:
         assert_fails(result, 3, f"wrote to x[{index}], but x has 10 elements", "shoal check")
+
+
+ASSERTING = "#include <assert.h>\n__global__ void k(int n) {\nassert(n % 2 == 0); }"
+
+
+def test_a_failed_assertion_shows_its_line(device):
+    words = f"--device {device} --block 1"
+    assert output_of(run(ASSERTING, f"{words} n=2")) == ""
+    assert output_of(run(ASSERTING, f"{words} n=1 -DNDEBUG")) == ""
+    result = run(ASSERTING, f"{words} n=1", env=CRASH_ENV)
+    assert b"k.cu:3" in result.stdout + result.stderr
+    assert result.returncode == (0 if describe(device)["backend"] == "opencl" else 3)
+
+
+def test_bytes_may_be_given_as_another_type():
+    source = "__global__ void k(uint8_t *x, int *n) { ((float *)x)[1] += *n; }"
+    np.save("x.npy", np.arange(2, dtype=np.float32))
+    for form in ("iota:2", "x.npy"):
+        result = run(source, f"--block 1 x=f32:{form} n=i32:list:2 --print x")
+        assert output_of(result) == "x = 0 3\n"
+    assert_fails(run(source, "--block 1 x=zeros:8 n=f32:list:2"), 2, "leave out 'f32:'")
 
 
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="only x86 traps a division by zero")

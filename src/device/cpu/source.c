@@ -54,7 +54,7 @@ static void write_entry(FILE *text, const shoal_kernel_facts *kernel, size_t ind
         if (parameter->flags & SHOAL_PARAMETER_POINTER)
             (void)fprintf(text, "%sSHOAL_POINTER(shoal_words[%zu])", comma, i);
         else
-            (void)fprintf(text, "%sSHOAL_BITS_AS(%s, shoal_words[%zu])", comma,
+            (void)fprintf(text, "%sSHOAL_SCALAR(%s, shoal_words[%zu])", comma,
                           scalar_names[parameter->type], i);
     }
     (void)fputc(')', text);

@@ -42,6 +42,37 @@ static inline uint64_t __umul64hi(uint64_t a, uint64_t b)
     return (a >> 32) * (b >> 32) + (middle >> 32) + (carried >> 32);
 }
 
+/* OpenCL has these types already, and lays them out as CUDA does. */
+#ifdef SHOAL_TARGET_CPU
+#define SHOAL_VECTOR_TYPE(name, type, ...)                                                         \
+    typedef struct name {                                                                          \
+        type __VA_ARGS__;                                                                          \
+    } name;
+#else
+#define SHOAL_VECTOR_TYPE(name, type, ...)
+#endif
+#define SHOAL_VECTORS(name, type)                                                                  \
+    SHOAL_VECTOR_TYPE(name##2, type, x __align__(2 * sizeof(type)), y)                             \
+    SHOAL_VECTOR_TYPE(name##4, type, x __align__(4 * sizeof(type)), y, z, w)                       \
+    static inline name##2 make_##name##2(type x, type y)                                           \
+    {                                                                                              \
+        name##2 made = {x, y};                                                                     \
+        return made;                                                                               \
+    }                                                                                              \
+    static inline name##4 make_##name##4(type x, type y, type z, type w)                           \
+    {                                                                                              \
+        name##4 made = {x, y, z, w};                                                               \
+        return made;                                                                               \
+    }
+SHOAL_VECTORS(uchar, unsigned char)
+SHOAL_VECTORS(int, int)
+SHOAL_VECTORS(uint, unsigned)
+SHOAL_VECTORS(float, float)
+#undef SHOAL_VECTORS
+#undef SHOAL_VECTOR_TYPE
+
+typedef uint3 dim3;
+
 #define __ldg(address) (*(address))
 #define __expf expf
 #define __logf logf

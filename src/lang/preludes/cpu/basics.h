@@ -22,25 +22,29 @@ typedef unsigned int uint;
 #define SHOAL_EXTERN extern "C"
 #define SHOAL_AUTO auto
 #define SHOAL_ASSERT static_assert
-/* Becomes whichever pointer a kernel's parameter is. */
-struct shoal_pointer {
-    uint64_t word;
-    template <class T> operator T *() const
+/* Becomes whichever pointer, number or enum a kernel's parameter is. */
+template <class Bits> struct shoal_any {
+    Bits bits;
+    template <class T> operator T() const
     {
-        return (T *)word;
+        return (T)bits;
     }
 };
-#define SHOAL_POINTER(word) (shoal_pointer{word})
+#define SHOAL_POINTER(word) (shoal_any<uint64_t>{word})
+#define SHOAL_SCALAR(type, word) (shoal_any<type>{SHOAL_BITS_AS(type, word)})
 #else
 #define NULL ((void *)0)
 #define bool _Bool
 #define true 1
 #define false 0
 #define static_assert _Static_assert
+#define alignas __align__
+#define alignof _Alignof
 #define SHOAL_EXTERN extern
 #define SHOAL_AUTO __auto_type
 #define SHOAL_ASSERT _Static_assert
 #define SHOAL_POINTER(word) ((void *)(word))
+#define SHOAL_SCALAR SHOAL_BITS_AS
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
 #pragma GCC diagnostic error "-Wint-conversion"
 #endif
@@ -143,6 +147,7 @@ SHOAL_INLINE void shoal_next_block(void)
 }
 
 SHOAL_EXTERN int printf(const char *, ...);
+SHOAL_EXTERN int dprintf(int, const char *, ...);
 SHOAL_EXTERN void *memcpy(void *, const void *, size_t);
 SHOAL_EXTERN void *memmove(void *, const void *, size_t);
 SHOAL_EXTERN void *memset(void *, int, size_t);
