@@ -163,7 +163,7 @@ size_t shoal_argsort_first_need(shoal_shape shape, const shoal_sort_job *job)
     size_t for_sample = arena_bytes(samples * job->key_bytes) +
                         shoal_sort_need((shoal_shape){.n = samples}, &alone);
     size_t for_parts =
-        job->threads * shoal_sort_need((shoal_shape){.n = total_room(shape.n, k, 1)}, &alone);
+        job->threads * shoal_sort_need((shoal_shape){.n = room / job->threads}, &alone);
     size_t for_winners = shoal_argsort_prefix_need((shoal_shape){.n = room}, job);
     shoal_shape unsifted = {
         .n = min_size(shape.n, max_size(shape.count * KEYS_PER_PICK, FEWEST_SIFTED_KEYS))};

@@ -90,6 +90,40 @@ static void the_promise_holds_at_any_size(void **state)
         }
 }
 
+static size_t scratch_for(shoal_operation operation, size_t n, shoal_type type, size_t index_bytes,
+                          size_t count, unsigned threads)
+{
+    size_t bytes = 0;
+    assert_int_equal(shoal_scratch_size(operation, n, type, index_bytes, count,
+                                        SHOAL_OPTIONS(.threads = threads), &bytes),
+                     SHOAL_OK);
+    return bytes;
+}
+
+/* The figures are those of the table in docs/sort.md. */
+static void check_documented_bounds(shoal_type type, size_t n, unsigned threads)
+{
+    const size_t fixed = promised_bytes(0, threads);
+    const size_t bytes = n * shoal_type_size(type);
+    assert_in_range(scratch_for(SHOAL_OPERATION_ARGSORT, n, type, 8, 0, threads), 0, fixed + n / 2);
+    assert_in_range(scratch_for(SHOAL_OPERATION_ARGSORT, n, type, 4, 0, threads), 0,
+                    fixed + 8 * n + n / 2);
+    assert_in_range(scratch_for(SHOAL_OPERATION_SELECT, n, type, 0, 1, threads), 0,
+                    bytes + promised_bytes(bytes, threads));
+    for (size_t k = n; k > 0; k /= 2)
+        assert_in_range(scratch_for(SHOAL_OPERATION_ARGSORT_FIRST, n, type, 8, k, threads), 0,
+                        fixed + min_size(50 * k * threads, 25 * n));
+}
+
+static void the_other_calls_keep_their_bounds(void **state)
+{
+    (void)state;
+    FOR_EACH_TYPE (type)
+        for (unsigned threads = 1; threads <= SHOAL_MAX_THREADS; threads *= 4)
+            for (size_t n = 1; n < (size_t)1 << 40; n += n / 2 + 1)
+                check_documented_bounds(type, n, threads);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +131,7 @@ int main(void)
         cmocka_unit_test(argsort_without_memory_changes_nothing),
         cmocka_unit_test(a_sort_takes_no_more_than_promised),
         cmocka_unit_test(the_promise_holds_at_any_size),
+        cmocka_unit_test(the_other_calls_keep_their_bounds),
     };
     return isa_is_missing() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }
