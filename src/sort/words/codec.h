@@ -136,12 +136,10 @@ ALWAYS_INLINE void decode_vectors(stored_word *codes, size_t n, codec map, bool 
     vec_store(codes + n - LANES, vec_decode(map, last, is_float));
 }
 
+/* For at least LANES codes. */
 static void decode_all(stored_word *codes, size_t n, codec map)
 {
-    if (n < LANES)
-        for (size_t i = 0; i < n; i++)
-            codes[i] = decode(map, codes[i]);
-    else if (map.infinity)
+    if (map.infinity)
         decode_vectors(codes, n, map, true);
     else if (map.flip)
         decode_vectors(codes, n, map, false);

@@ -228,8 +228,9 @@ static inline size_t select_buckets(size_t n)
     return wanted < FEWEST_BUCKETS ? 0 : (size_t)1 << (bit_width(wanted) - 1);
 }
 
-/* False for keys that cells can't tell apart, or that a sort would just count. */
-static bool try_buckets(gathering *task, const shoal_selection *wanted)
+/* False for keys that cells can't tell apart, or that a sort would just count. Inlined, its tables
+ * would be on the stack once for each nested bracket. */
+NEVER_INLINE bool try_buckets(gathering *task, const shoal_selection *wanted)
 {
     planner space = create_planner(select_buckets(task->n), &task->scratch);
     take_sample(&space, task->keys, task->n, task->map, select_buckets(task->n));
