@@ -46,7 +46,7 @@ static const shoal_parameter_info *describe_parameter(const lang_program *progra
     if (!symbol->stars && !declaration->type)
         REFUSE_AT(program, entry.start,
                   "'%s' has the type %s, but a kernel takes only numbers and pointers; pass a "
-                  "struct by pointer, or as its members",
+                  "struct by pointer, or as its members, and name a number's type with typedef",
                   name, spelling_of(program, symbol));
 
     shoal_parameter_info *info = NEW(program->context, shoal_parameter_info);

@@ -101,7 +101,8 @@ static const word_group names[] = {
     {"__shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync __ballot_sync __any_sync "
      "__all_sync __syncwarp __activemask",
      .uses = SHOAL_USES_WARPS},
-    {"sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh "
+    {"sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 log1p logb sin cos tan asin acos atan "
+     "sinh "
      "cosh tanh asinh acosh atanh erf erfc tgamma lgamma floor ceil trunc round rint fabs",
      .id = ID_MATHS_OF_ONE},
     {"pow atan2 fmod fmin fmax fdim hypot copysign remainder nextafter", .id = ID_MATHS_OF_TWO},

@@ -271,7 +271,7 @@ CASE(numbers)
     CHECK(__ffs(n - 1) == 4 && __ffs(n - 9) == 0 && __clz(n - 9) == 32 && __popcll(~0ull) == 64);
     CHECK(__brev(n) == 0x90000000 && __float_as_uint(x[1]) == 0x3F800000);
     CHECK(__umul64hi(~0ull, ~0ull - n) == ~0ull - 10 && __brevll(n) == 9ull << 60);
-    CHECK(isnan(x[0] / x[0]) && isinf(1 / x[0]) && INFINITY > FLT_MAX);
+    CHECK(isnan(x[0] / x[0]) && isinf(1 / x[0]) && INFINITY > FLT_MAX && HUGE_VALF > FLT_MAX);
 }
 
 __device__ int halved(const float *p)
@@ -291,4 +291,20 @@ CASE(functional_casts)
     CHECK((int(x[three])) == 3 && min(int(*p), uint8_t(three)) == 1 && bool(three));
     if (int(both[1]))
         CHECK(false);
+}
+
+CASE(members_of_vectors_have_addresses)
+{
+    float4 *quads = (float4 *)x;
+    float4 own = make_float4(1, 2, 3, 4);
+    CHECK(sum(&own.y, &own.w) == 5 && sum(&quads[1].x, &quads[1].z) == 9);
+    CHECK(offsetof(float4, z) == 8 && offsetof(span, length) == sizeof(float *));
+}
+
+CASE(rounding_and_sincos)
+{
+    float sine, cosine;
+    sincosf(x[0], &sine, &cosine);
+    CHECK(sine == 0 && cosine == 1 && logbf(x[9]) == 3 && logb(9) == 3);
+    CHECK(lroundf(x[5] / 2) == 3 && llround(-2.5) == -3 && lrintf(x[5] / 2) == 2 && llrint(3.5) == 4);
 }

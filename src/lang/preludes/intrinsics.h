@@ -42,18 +42,14 @@ static inline uint64_t __umul64hi(uint64_t a, uint64_t b)
     return (a >> 32) * (b >> 32) + (middle >> 32) + (carried >> 32);
 }
 
-/* OpenCL has these types already, and lays them out as CUDA does. */
-#ifdef SHOAL_TARGET_CPU
-#define SHOAL_VECTOR_TYPE(name, type, ...)                                                         \
-    typedef struct name {                                                                          \
-        type __VA_ARGS__;                                                                          \
-    } name;
-#else
-#define SHOAL_VECTOR_TYPE(name, type, ...)
-#endif
+/* Structs on OpenCL too, since a member of its own vectors has no address. */
 #define SHOAL_VECTORS(name, type)                                                                  \
-    SHOAL_VECTOR_TYPE(name##2, type, x __align__(2 * sizeof(type)), y)                             \
-    SHOAL_VECTOR_TYPE(name##4, type, x __align__(4 * sizeof(type)), y, z, w)                       \
+    typedef struct {                                                                               \
+        type x __align__(2 * sizeof(type)), y;                                                     \
+    } name##2;                                                                                     \
+    typedef struct {                                                                               \
+        type x __align__(4 * sizeof(type)), y, z, w;                                               \
+    } name##4;                                                                                     \
     static inline name##2 make_##name##2(type x, type y)                                           \
     {                                                                                              \
         name##2 made = {x, y};                                                                     \
@@ -69,10 +65,33 @@ SHOAL_VECTORS(int, int)
 SHOAL_VECTORS(uint, unsigned)
 SHOAL_VECTORS(float, float)
 #undef SHOAL_VECTORS
-#undef SHOAL_VECTOR_TYPE
 
 typedef uint3 dim3;
 
+/* Under another name, since a compiler may turn a sine and a cosine into a call of sincos. */
+#define SHOAL_SINCOS(name, type)                                                                   \
+    static inline void name(type angle, type *sine, type *cosine)                                  \
+    {                                                                                              \
+        *sine = sin(angle);                                                                        \
+        *cosine = cos(angle);                                                                      \
+    }
+SHOAL_SINCOS(shoal_sincosf, float)
+SHOAL_SINCOS(shoal_sincos, double)
+#undef SHOAL_SINCOS
+#define sincosf(angle, sine, cosine) shoal_sincosf(angle, sine, cosine)
+#define sincos(angle, sine, cosine) shoal_sincos(angle, sine, cosine)
+#define __sincosf sincosf
+
+#define lrint(x) ((long)rint(x))
+#define lrintf(x) ((long)rintf(x))
+#define lround(x) ((long)round(x))
+#define lroundf(x) ((long)roundf(x))
+#define llrint(x) ((long long)rint(x))
+#define llrintf(x) ((long long)rintf(x))
+#define llround(x) ((long long)round(x))
+#define llroundf(x) ((long long)roundf(x))
+
+#define offsetof __builtin_offsetof
 #define __ldg(address) (*(address))
 #define __expf expf
 #define __logf logf

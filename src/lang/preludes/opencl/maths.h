@@ -69,8 +69,7 @@ typedef float shoal_widest_real;
 #define modff(x, whole) modf((float)(x), whole)
 #define nearbyint(x) SHOAL_MATHS_1(rint, x)
 #define nearbyintf rintf
-#define lrintf(x) ((long)rintf(x))
-#define lroundf(x) ((long)roundf(x))
+#define logbf(x) logb((float)(x))
 
 /* min and max work in the type that their arguments' sum would have. */
 #define SHOAL_EXTREMES(type, least, greatest)                                                      \
