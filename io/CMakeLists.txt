@@ -11,6 +11,7 @@ add_library(shoal_io STATIC
   judge.c
   layout.c
   literal.c
+  mapping.c
   memory.c
   names.c
   npy.c
@@ -32,4 +33,6 @@ add_library(shoal_io STATIC
 # Users write "io/npy.h". The folder itself stays off the path, where error.h and memory.h would
 # hide the C library's headers.
 target_include_directories(shoal_io INTERFACE ${PROJECT_SOURCE_DIR})
+# Packing a span's two pointers into one vector goes through memory, and stalls for every cell.
+target_compile_options(shoal_io PRIVATE -fno-tree-slp-vectorize)
 target_link_libraries(shoal_io PUBLIC shoal_static Threads::Threads)

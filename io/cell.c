@@ -1,6 +1,8 @@
 #include "cell.h"
 
+#include "parallel.h"
 #include "row.h"
+#include "vector.h"
 
 enum {
     LEADING_BYTES = 7,
@@ -40,15 +42,18 @@ bool io_is_missing(io_span text, const char *words)
             io_is_word(text, "+nan"));
 }
 
-/* Spares most words the parsers: every value has a digit near its start, or the nf of inf. */
-static bool may_be_value(io_span text)
+/* Every value has a digit near its start, or the nf of inf. */
+bool io_may_be_value(io_span text)
 {
     enum { MOST_BYTES_BEFORE_DIGIT = 64 };
-    unsigned last_two = 0; /* in lower case, if they are letters */
-    for (size_t i = 0; i < io_length(text) && i < MOST_BYTES_BEFORE_DIGIT; i++) {
-        last_two = (uint16_t)(last_two << 8 | (unsigned char)text.next[i] | ' ');
-        if (io_is_digit(text.next[i]) || last_two == ('n' << 8 | 'f'))
-            return true;
+    const size_t length = io_least(io_length(text), MOST_BYTES_BEFORE_DIGIT);
+    uint32_t ns = 0; /* moved up by one, to where an f would be */
+    for (size_t at = 0; at < length; at += VECTOR_BYTES) {
+        const byte_vector lower = vector_at(text.next + at) | ' ';
+        ns = ns >> VECTOR_BYTES | bits_of(lower == 'n') << 1;
+        const uint32_t signs = bits_of_digits(text.next + at) | (ns & bits_of(lower == 'f'));
+        if (signs != 0)
+            return at + (size_t)__builtin_ctz(signs) < length;
     }
     return false;
 }
@@ -63,7 +68,7 @@ static bool starts_like_number(io_span text)
 io_fits io_try_readings(io_span text, unsigned readings)
 {
     io_fits fits = {.readings = 0};
-    if (!may_be_value(text))
+    if (!io_may_be_value(text))
         return fits;
     fits.is_near = starts_like_number(text);
     while (readings != 0) {
@@ -97,7 +102,7 @@ static unsigned char take_byte(io_cell *cell)
 
 /* Up to `count` bytes, then how many they are, so that a zero byte differs from none, then whether
  * more follow. */
-static int64_t key_of_start(io_cell cell, size_t count)
+static inline int64_t key_of_start(io_cell cell, size_t count)
 {
     uint64_t bytes = 0;
     size_t taken = 0;
@@ -113,15 +118,13 @@ static int64_t key_of_start(io_cell cell, size_t count)
                      !io_is_empty(cell.text));
 }
 
-int64_t io_text_key(io_cell cell)
+int64_t io_text_key(const io_cell *cell)
 {
-    return key_of_start(cell, LEADING_BYTES);
+    return key_of_start(*cell, LEADING_BYTES);
 }
 
-int64_t io_text_key_beside(io_cell cell, io_cell pivot)
+static int64_t key_of_parting(io_cell cell, io_cell pivot)
 {
-    if (cell.quote == pivot.quote && io_equals(cell.text, pivot.text))
-        return 0;
     for (int64_t shared = 0;; shared++) {
         const io_cell parting = cell;
         const int own = io_is_empty(cell.text) ? -1 : take_byte(&cell);
@@ -133,4 +136,11 @@ int64_t io_text_key_beside(io_cell cell, io_cell pivot)
         if (own < 0)
             return 0;
     }
+}
+
+int64_t io_text_key_beside(const io_cell *cell, const io_cell *pivot)
+{
+    if (cell->quote == pivot->quote && io_equals(cell->text, pivot->text))
+        return 0;
+    return key_of_parting(*cell, *pivot);
 }

@@ -5,7 +5,7 @@
 #include "value.h"
 
 typedef struct io_cell {
-    io_span text; /* without the blanks and quotes around it; 8 bytes after it are readable */
+    io_span text; /* without the blanks and quotes around it; 17 bytes after it are readable */
     char quote;   /* if not 0, it stands doubled in the text */
 } io_cell;
 
@@ -21,6 +21,9 @@ static inline io_cell io_unwrap(io_span raw, char quote)
  * N/A, #N/A, NaN and null. Letter case doesn't count. */
 bool io_is_missing(io_span text, const char *words);
 
+/* False for most words, which spares them the parsers. 17 bytes after the text must be readable. */
+bool io_may_be_value(io_span text);
+
 /* The readings that fit a text. */
 typedef struct io_fits {
     unsigned readings;
@@ -30,13 +33,14 @@ typedef struct io_fits {
     io_value value; /* at depth 0, by the first reading that fits */
 } io_fits;
 
+/* Here too, 17 bytes after the text must be readable. */
 io_fits io_try_readings(io_span text, unsigned readings);
 
 /* The key at depth 0: the first bytes. */
-int64_t io_text_key(io_cell cell);
+int64_t io_text_key(const io_cell *cell);
 
 /* A key at any greater depth, which orders cells by where and how they part from one of them. A
  * long common start costs one step, however long it is. */
-int64_t io_text_key_beside(io_cell cell, io_cell pivot);
+int64_t io_text_key_beside(const io_cell *cell, const io_cell *pivot);
 
 #endif

@@ -80,20 +80,24 @@ static void note_value(const io_column *column, io_survey *survey, const char *r
     survey->short_point = short_point_of(column, survey);
 }
 
-int64_t io_survey_cell(const io_column *column, io_survey *survey, const char *row, io_cell cell)
+int64_t io_survey_cell(const io_column *column, io_survey *survey, const char *row,
+                       const io_cell *cell)
 {
-    if (io_is_missing(cell.text, column->layout->options->missing_words))
+    if (io_is_missing(cell->text, column->layout->options->missing_words))
         return column->missing_key;
-    if (column->key.kind != IO_KIND_TEXT) {
-        io_fits fits = io_try_readings(cell.text, survey->readings);
+    if (column->key.kind != IO_KIND_TEXT && !io_may_be_value(cell->text)) {
+        note(&survey->word, row);
+        note(&survey->far_word, row);
+    } else if (column->key.kind != IO_KIND_TEXT) {
+        io_fits fits = io_try_readings(cell->text, survey->readings);
         const unsigned others = readings_of(column->key.kind) & ~survey->readings;
         if (fits.readings == 0 && !fits.is_too_long && others != 0) {
             const bool is_near = fits.is_near;
-            fits = io_try_readings(cell.text, others);
+            fits = io_try_readings(cell->text, others);
             fits.is_near |= is_near;
         }
         if (fits.readings != 0) {
-            note_value(column, survey, row, cell.text, &fits);
+            note_value(column, survey, row, cell->text, &fits);
             return column->sign * fits.value.key;
         }
         note(fits.is_too_long ? &survey->too_long : &survey->word, row);
@@ -133,19 +137,19 @@ io_reading io_column_likely_reading(const io_column *column)
     return (io_reading)__builtin_ctz(survey->readings);
 }
 
-int64_t io_column_key(const io_column *column, io_reading reading, io_cell cell, size_t depth,
-                      const io_cell *pivot)
+int64_t io_column_key(const io_column *column, io_reading reading, const io_cell *cell,
+                      size_t depth, const io_cell *pivot)
 {
     const char *missing_words = column->layout->options->missing_words;
     io_value value;
     if (depth == 0 && reading == IO_DECIMAL_POINT && missing_words == NULL &&
-        io_short_number_key(cell.text.next, '.', &value.key) == cell.text.end)
+        io_short_number_key(cell->text.next, '.', &value.key) == cell->text.end)
         return column->sign * value.key;
-    if (depth == 0 && io_is_missing(cell.text, missing_words))
+    if (depth == 0 && io_is_missing(cell->text, missing_words))
         return column->missing_key;
     if (reading == IO_BYTES)
-        return column->sign * (depth == 0 ? io_text_key(cell) : io_text_key_beside(cell, *pivot));
-    return io_read_value(cell.text, reading, depth, &value) >= IO_FITS_THIS
+        return column->sign * (depth == 0 ? io_text_key(cell) : io_text_key_beside(cell, pivot));
+    return io_read_value(cell->text, reading, depth, &value) >= IO_FITS_THIS
                ? column->sign * value.key
                : column->missing_key;
 }

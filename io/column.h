@@ -45,7 +45,8 @@ bool io_column_start(const io_layout *layout, const io_key *key, io_column *colu
 
 /* Adds a cell to a survey, which has only earlier rows. Returns its key, if column->reading proves
  * right. */
-int64_t io_survey_cell(const io_column *column, io_survey *survey, const char *row, io_cell cell);
+int64_t io_survey_cell(const io_column *column, io_survey *survey, const char *row,
+                       const io_cell *cell);
 
 /* Adds a survey that went on from an earlier state of `whole`, over rows after all that it has. */
 void io_survey_merge(io_survey *whole, const io_survey *later);
@@ -69,7 +70,7 @@ static inline io_cell io_column_cell(const io_column *column, const char *row)
 }
 
 /* A cell's key; see number.h. Below depth 0, text needs a pivot that is the same for all. */
-int64_t io_column_key(const io_column *column, io_reading reading, io_cell cell, size_t depth,
-                      const io_cell *pivot);
+int64_t io_column_key(const io_column *column, io_reading reading, const io_cell *cell,
+                      size_t depth, const io_cell *pivot);
 
 #endif

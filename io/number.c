@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "vector.h"
+
 enum {
     LEADING_DIGITS = 16, /* in the key at depth 0 */
     DEEPER_DIGITS = 18,
@@ -91,6 +93,14 @@ int64_t io_number_key(const io_number *number, size_t depth)
                   number->digit_count > LEADING_DIGITS);
 }
 
+/* Each byte holds a digit's value. Neighbours are joined into twos, fours and an eight. */
+static inline uint64_t join_digits(uint64_t word)
+{
+    word = (word * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FFU;
+    word = (word * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFFU;
+    return word * (UINT64_C(10000) << 32 | 1) >> 32;
+}
+
 /* Appends a run of digits to `*value`, which may wrap, and returns its length. Taking eight at a
  * time spares the mispredicted branch at the end of each run. */
 static inline size_t append_digits(const char *text, uint64_t *value)
@@ -104,12 +114,7 @@ static inline size_t append_digits(const char *text, uint64_t *value)
         const unsigned count = above_nine == 0 ? 8 : (unsigned)__builtin_ctzll(above_nine) / 8;
         if (count == 0)
             return length;
-        /* Drop what follows the digits, then join neighbours into twos, fours and an eight. */
-        word <<= 64 - 8 * count;
-        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
-        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
-        word = (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
-        *value = *value * powers_of_ten[count] + word;
+        *value = *value * powers_of_ten[count] + join_digits(word << (64 - 8 * count));
         if (count < 8)
             return length + count;
     }
@@ -135,7 +140,7 @@ static const char *add_short_exponent(const char *text, int64_t *exponent)
     return text + length;
 }
 
-const char *io_short_number_key(const char *text, char point, int64_t *key)
+__attribute__((noinline)) static const char *key_by_runs(const char *text, char point, int64_t *key)
 {
     const bool is_negative = *text == '-';
     text += is_negative;
@@ -163,4 +168,35 @@ const char *io_short_number_key(const char *text, char point, int64_t *key)
     const uint64_t divisor = powers_of_ten[SHORT_DIGITS - LEADING_DIGITS];
     *key = key_of(is_negative, rank_of(exponent + count, scaled / divisor), scaled % divisor != 0);
     return text;
+}
+
+/* All ones in the first `count` bytes. */
+static inline byte_vector first_bytes(size_t count)
+{
+    static const uint64_t edge[4] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    return vector_at((const char *)edge + VECTOR_BYTES - count);
+}
+
+/* Most numbers fit a vector and start with a significant digit. Without the point, and with zeros
+ * after them, they are the key's leading digits as they stand. */
+const char *io_short_number_key(const char *text, char point, int64_t *key)
+{
+    const bool is_negative = *text == '-';
+    const char *digits = text + is_negative;
+    const uint32_t others = ~bits_of_digits(digits);
+    const size_t whole = (size_t)__builtin_ctz(others);
+    const bool has_point = digits[whole] == point;
+    const size_t length = (size_t)__builtin_ctz(others & (others - has_point));
+    if (whole == 0 || *digits == '0' || length >= VECTOR_BYTES || digits[length - 1] == ',' ||
+        (digits[length] | ' ') == 'e')
+        return key_by_runs(text, point, key);
+
+    const byte_vector in_whole = first_bytes(whole);
+    const byte_vector joined = (vector_at(digits) & in_whole) | (vector_at(digits + 1) & ~in_whole);
+    const byte_vector values = (joined ^ '0') & first_bytes(length - has_point);
+    uint64_t halves[2];
+    memcpy(halves, &values, sizeof halves);
+    const uint64_t leading = join_digits(halves[0]) * powers_of_ten[8] + join_digits(halves[1]);
+    *key = key_of(is_negative, rank_of((int64_t)whole, leading), false);
+    return digits + length;
 }

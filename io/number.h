@@ -36,8 +36,8 @@ static inline bool io_key_goes_deeper(int64_t key)
 #define IO_NO_POINT '0'
 
 /* The fast way to the key at depth 0, for up to 19 digits with at most a minus sign, a point and a
- * two-digit exponent. Returns the first byte after them, or NULL for any other start. It may look 8
- * bytes further. */
+ * two-digit exponent. Returns the first byte after them, or NULL for any other start. It may look
+ * 17 bytes further. */
 const char *io_short_number_key(const char *text, char point, int64_t *key);
 
 #endif

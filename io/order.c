@@ -38,6 +38,11 @@ typedef struct arrangement {
     const int64_t *keys_before; /* of the row before each part */
 } arrangement;
 
+static inline unsigned tie_flags(int64_t key, bool has_next_column)
+{
+    return io_key_goes_deeper(key) ? FLAGS : has_next_column * TIED;
+}
+
 static bool arrange_part(void *context, size_t part, io_error *error)
 {
     (void)error;
@@ -51,8 +56,7 @@ static bool arrange_part(void *context, size_t part, io_error *error)
         if (job.keys != NULL) {
             __builtin_prefetch(&job.keys[soon]);
             const int64_t key = job.keys[job.order[i]];
-            const unsigned flags = io_key_goes_deeper(key) ? FLAGS : job.has_next_column * TIED;
-            place |= key == key_before ? flags : 0;
+            place |= key == key_before ? tie_flags(key, job.has_next_column) : 0;
             key_before = key;
         }
         job.order[i] = place;
@@ -87,12 +91,23 @@ static shoal_options options_for(const run *own)
     return options;
 }
 
+static bool are_all_equal(const int64_t *keys, size_t count)
+{
+    return memcmp(keys, keys + 1, (count - 1) * sizeof *keys) == 0;
+}
+
 static bool sort_by_keys(const run *own, int64_t *keys, uint64_t *order, io_error *error)
 {
     const io_table *table = own->table;
     const shoal_options options = options_for(own);
     io_table_find_keys(table, &table->columns[own->column], own->depth, own->rows, own->count, keys,
                        own->threads);
+    if (are_all_equal(keys, own->count)) {
+        const unsigned flags = tie_flags(*keys, own->column + 1 < table->column_count);
+        for (size_t i = 1; i < own->count; i++)
+            own->rows[i] |= flags;
+        return true;
+    }
     if (!io_succeeded(shoal_argsort(keys, own->count, SHOAL_I64, order, SHOAL_U64, &options),
                       table->layout.file, error))
         return false;

@@ -1,46 +1,21 @@
 #include "row.h"
 
 #include <stdint.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 #include "input.h"
 #include "unicode.h"
+#include "vector.h"
 
-enum { VECTOR_BYTES = 16, BLOCK_BYTES = 2 * VECTOR_BYTES };
+enum { BLOCK_BYTES = 4 * VECTOR_BYTES };
 
 _Static_assert((int)BLOCK_BYTES <= (int)IO_SPARE_BYTES, "a block may start at the last byte");
 
-typedef signed char byte_vector __attribute__((vector_size(VECTOR_BYTES)));
-
-static inline byte_vector matches(const char *text, char wanted)
+static inline uint64_t bits_in_block(const char *block, char wanted)
 {
-    byte_vector bytes;
-    memcpy(&bytes, text, sizeof bytes);
-    return bytes == (signed char)wanted;
-}
-
-/* One bit for each byte that matched. */
-static inline uint32_t bits_of(byte_vector matched)
-{
-#ifdef __SSE2__
-    return (uint32_t)_mm_movemask_epi8((__m128i)matched);
-#else
-    uint64_t halves[2];
-    memcpy(halves, &matched, sizeof halves);
-    /* Each byte keeps a bit of its own, and the product's top byte adds them up. */
-    const uint64_t own_bit = 0x8040201008040201U;
-    const uint64_t each_byte = 0x0101010101010101U;
-    return (uint32_t)((halves[0] & own_bit) * each_byte >> 56 |
-                      (halves[1] & own_bit) * each_byte >> 56 << 8);
-#endif
-}
-
-static inline uint32_t bits_in_block(const char *block, char wanted)
-{
-    return bits_of(matches(block, wanted)) | bits_of(matches(block + VECTOR_BYTES, wanted))
-                                                 << VECTOR_BYTES;
+    uint64_t bits = 0;
+    for (size_t at = 0; at < BLOCK_BYTES; at += VECTOR_BYTES)
+        bits |= (uint64_t)bits_of(matches(block + at, wanted)) << at;
+    return bits;
 }
 
 /* The first line end or other wanted byte, or the end of the text. */
@@ -195,69 +170,103 @@ static io_row scan_cell_by_cell(const io_dialect *dialect, io_span text, size_t 
 }
 
 /* The baseline of x86-64 has no instruction for it, and the compiler would call a function. */
-static inline size_t count_bits(uint32_t bits)
+static inline size_t count_bits(uint64_t bits)
 {
-    bits -= bits >> 1 & 0x55555555U;
-    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
-    return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+    bits -= bits >> 1 & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56;
 }
 
-static inline const char *nth_marked(const char *block, uint32_t bits, size_t n)
+static inline const char *nth_marked(const char *block, uint64_t bits, size_t n)
 {
     for (; n > 0; n--)
         bits &= bits - 1;
-    return block + __builtin_ctz(bits);
+    return block + __builtin_ctzll(bits);
 }
 
-/* A row without quotes is taken a block at a time, with its separators as bits. */
-__attribute__((always_inline)) static inline io_row
-scan(const io_dialect *dialect, io_span text, size_t column, bool stops_at_cell, io_span *cell)
+/* What a block's last byte means for the next block. */
+typedef struct quoting {
+    uint64_t is_inside; /* all ones or all zeros */
+    uint64_t may_open;  /* 1 or 0 */
+} quoting;
+
+/* Drops the separators between quotes, which are found by their parity as in simdjson. That is
+ * right if each opening quote starts a cell or doubles a quote; otherwise this returns false. */
+static inline bool drop_quoted(uint64_t quotes, uint64_t *separators, quoting *state)
+{
+    uint64_t inside = quotes;
+    for (unsigned shift = 1; shift < BLOCK_BYTES; shift *= 2)
+        inside ^= inside << shift;
+    inside ^= state->is_inside;
+    const uint64_t may_open = (quotes | *separators) << 1 | state->may_open;
+    *separators &= ~inside;
+    state->is_inside = -(inside >> (BLOCK_BYTES - 1));
+    return (quotes & inside & ~may_open) == 0;
+}
+
+/* A row on one line is taken a block at a time, with its separators as bits. */
+__attribute__((always_inline)) static inline io_row scan(const io_dialect *dialect, io_span text,
+                                                         const size_t *columns, size_t count,
+                                                         bool stops_at_cell, io_span *cells)
 {
     const io_dialect own = *dialect;
     const size_t short_of_limits =
         own.split >= IO_SPLIT_AT_BLANKS ? 0 : IO_MOST_COLUMNS - BLOCK_BYTES;
-    io_span found = {text.next, text.next};
+    for (size_t i = 0; i < count; i++)
+        cells[i] = (io_span){text.next, text.next};
     size_t ended = 0; /* cells that end before this block */
+    quoting state = {.may_open = 1};
     for (size_t at = 0; at < io_length(text) && at < short_of_limits; at += BLOCK_BYTES) {
         const char *block = text.next + at;
-        uint32_t line_ends = bits_in_block(block, '\n');
+        uint64_t line_ends = bits_in_block(block, '\n');
         if (own.line_end != '\n')
             line_ends |= bits_in_block(block, own.line_end);
-        const uint32_t in_row = (line_ends - 1) & ~line_ends;
-        if ((bits_in_block(block, own.quote) & in_row) != 0)
+        const uint64_t in_row = (line_ends - 1) & ~line_ends;
+        const uint64_t quotes = bits_in_block(block, own.quote) & in_row;
+        uint64_t separators = bits_in_block(block, own.separator) & in_row;
+        if ((quotes | state.is_inside) != 0 &&
+            (!drop_quoted(quotes, &separators, &state) || (line_ends & state.is_inside) != 0))
             break;
-        const uint32_t cell_ends =
-            (bits_in_block(block, own.separator) & in_row) | (line_ends & -line_ends);
-        const size_t count = count_bits(cell_ends);
-        if (column - 1 - ended < count)
-            found.next = found.end = nth_marked(block, cell_ends, column - 1 - ended) + 1;
-        if (column - ended < count)
-            found.end = nth_marked(block, cell_ends, column - ended);
-        ended += count;
-        if (stops_at_cell && ended > column) {
-            *cell = found;
-            return (io_row){.end = NULL};
+        state.may_open = (quotes | separators) >> (BLOCK_BYTES - 1);
+        const uint64_t cell_ends = separators | (line_ends & -line_ends);
+        const size_t ending = count_bits(cell_ends);
+        for (size_t i = 0; i < count; i++) {
+            const size_t column = columns[i] - ended;
+            if (column - 1 < ending)
+                cells[i].next = cells[i].end = nth_marked(block, cell_ends, column - 1) + 1;
+            if (column < ending)
+                cells[i].end = nth_marked(block, cell_ends, column);
         }
+        ended += ending;
+        if (stops_at_cell && ended > *columns)
+            return (io_row){.end = NULL};
         if (line_ends != 0) {
-            const char *line_end = block + __builtin_ctz(line_ends);
+            const char *line_end = block + __builtin_ctzll(line_ends);
             if (line_end >= text.end)
                 break;
-            *cell = found;
             return (io_row){io_after_line_end((io_span){line_end, text.end}), ended, IO_ROW_WHOLE};
         }
     }
-    return scan_cell_by_cell(dialect, text, column, stops_at_cell, cell);
+    for (size_t i = 1; i < count; i++)
+        (void)scan_cell_by_cell(dialect, text, columns[i], true, &cells[i]);
+    return scan_cell_by_cell(dialect, text, *columns, stops_at_cell, cells);
 }
 
 io_row io_scan_row(const io_dialect *dialect, io_span text, size_t column, io_span *cell)
 {
-    return scan(dialect, text, column, false, cell);
+    return scan(dialect, text, &column, 1, false, cell);
+}
+
+io_row io_scan_row_for(const io_dialect *dialect, io_span text, const size_t *columns, size_t count,
+                       io_span *cells)
+{
+    return scan(dialect, text, columns, count, false, cells);
 }
 
 io_span io_find_cell(const io_dialect *dialect, io_span text, size_t column)
 {
     io_span cell;
-    (void)scan(dialect, text, column, true, &cell);
+    (void)scan(dialect, text, &column, 1, true, &cell);
     return cell;
 }
 

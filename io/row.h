@@ -53,7 +53,11 @@ typedef struct io_row {
  * empty if the row is too short. */
 io_row io_scan_row(const io_dialect *dialect, io_span text, size_t column, io_span *cell);
 
-/* The same cell, in a row that is known to be whole. The rest of the row is not looked at. */
+/* The same for one or more columns at once. */
+io_row io_scan_row_for(const io_dialect *dialect, io_span text, const size_t *columns, size_t count,
+                       io_span *cells);
+
+/* One such cell, in a row that is known to be whole. The rest of the row is not looked at. */
 io_span io_find_cell(const io_dialect *dialect, io_span text, size_t column);
 
 /* The slower way, which visits every cell. `row` is complete once io_next_cell returns false. */

@@ -10,9 +10,10 @@
 
 enum {
     LEAST_PART_BYTES = 1 << 16,
-    GUESS_BYTES = 1 << 16, /* how far a guess at a part's start looks, */
-    GUESS_LINES = 64,      /* how many lines it tries, */
-    GUESS_ROWS = 4         /* and how many good rows convince it */
+    PREFETCH_BYTES = 1 << 10, /* processors don't look past a page's end by themselves */
+    GUESS_BYTES = 1 << 16,    /* how far a guess at a part's start looks, */
+    GUESS_LINES = 64,         /* how many lines it tries, */
+    GUESS_ROWS = 4            /* and how many good rows convince it */
 };
 
 typedef struct part {
@@ -52,13 +53,14 @@ static bool is_width_harmless(const io_layout *layout, const char *row, size_t c
 }
 
 static inline int64_t survey_cell(const io_column *column, io_survey *survey, const char *row,
-                                  io_cell cell)
+                                  const io_span *raw)
 {
+    const io_cell cell = io_unwrap(*raw, column->layout->dialect.quote);
     int64_t key = 0;
     if (survey->short_point != '\0' &&
         io_short_number_key(cell.text.next, survey->short_point, &key) == cell.text.end)
         return column->sign * key;
-    return io_survey_cell(column, survey, row, cell);
+    return io_survey_cell(column, survey, row, &cell);
 }
 
 /* The fast way for a list: a row that is a short number and a line end. Returns its end, or NULL.
@@ -78,18 +80,21 @@ static inline const char *parse_row(const io_table *table, part *own, io_survey 
 {
     const io_layout *layout = &table->layout;
     const io_column *columns = table->columns;
-    io_span raw;
-    const io_row row =
-        io_scan_row(&layout->dialect, (io_span){start, layout->body.end}, columns->index, &raw);
+    const io_span text = {start, layout->body.end};
+    io_span raw[IO_MOST_KEYS];
+    const io_row row = table->column_count == 1
+                           ? io_scan_row(&layout->dialect, text, columns->index, raw)
+                           : io_scan_row_for(&layout->dialect, text, table->column_indices,
+                                             table->column_count, raw);
     if (row.fault != IO_ROW_WHOLE || (row.cell_count != layout->column_count &&
                                       !is_width_harmless(layout, start, row.cell_count))) {
         own->fault = row.fault;
         own->misfit_cells = row.fault == IO_ROW_WHOLE ? row.cell_count : 0;
         return NULL;
     }
-    *key = survey_cell(columns, surveys, start, io_unwrap(raw, layout->dialect.quote));
+    *key = survey_cell(columns, surveys, start, &raw[0]);
     for (size_t i = 1; i < table->column_count; i++)
-        (void)survey_cell(&columns[i], &surveys[i], start, io_column_cell(&columns[i], start));
+        (void)survey_cell(&columns[i], &surveys[i], start, &raw[i]);
     return row.end;
 }
 
@@ -111,6 +116,8 @@ static void parse_rows(const io_table *table, part *own)
     const char *start = own->text.next;
     for (const char *end = NULL, *limit = own->text.end; start < limit; start = end) {
         int64_t key = 0;
+        __builtin_prefetch(start + PREFETCH_BYTES);
+        __builtin_prefetch(start + PREFETCH_BYTES + 64);
         if (is_list && surveys->short_point != '\0' &&
             (end = parse_bare_number(start, surveys->short_point, &key)) != NULL)
             key *= sign;
@@ -309,6 +316,7 @@ static bool start_columns(io_table *table, io_error *error)
         if (!io_column_start(&table->layout, options->key_count > 0 ? &options->keys[i] : NULL,
                              &table->columns[i], error))
             return false;
+        table->column_indices[i] = table->columns[i].index;
     }
     return true;
 }
@@ -360,7 +368,7 @@ bool io_table_read(io_input *input, const io_table_options *options, io_table *t
 
 void io_table_free(io_table *table)
 {
-    free(table->text.bytes.data);
+    io_text_free(&table->text);
     free(table->layout.names);
     free(table->rows);
     free(table->keys);

@@ -21,6 +21,7 @@ typedef struct io_table {
     io_layout layout;
     io_column columns[IO_MOST_KEYS];
     size_t column_count; /* of those that are sorted by */
+    size_t column_indices[IO_MOST_KEYS];
     unsigned threads;
     size_t row_count;
     io_place *rows;

@@ -2,7 +2,9 @@
 #include "parallel.h"
 #include "table.h"
 
-enum { PREFETCH_ROWS = 16 };
+/* Rows are prefetched this many at once, so that the translations of their addresses overlap. With
+ * many more, the processor drops some. */
+enum { BURST_ROWS = 8 };
 
 typedef struct key_search {
     const io_table *table;
@@ -21,11 +23,14 @@ static bool find_keys_in_part(void *context, size_t index, io_error *error)
     const key_search *job = context;
     const io_column *column = job->column;
     const size_t end = io_part_start(job->count, job->parts, index + 1);
-    for (size_t i = io_part_start(job->count, job->parts, index); i < end; i++) {
-        if (i + PREFETCH_ROWS < end)
-            io_prefetch_row(job->table, job->rows[i + PREFETCH_ROWS]);
+    const size_t start = io_part_start(job->count, job->parts, index);
+    for (size_t i = start, fetched = start; i < end; i++) {
+        if (fetched < i + BURST_ROWS) {
+            for (; fetched < io_least(i + 2 * (size_t)BURST_ROWS, end); fetched++)
+                io_prefetch_row(job->table, job->rows[fetched]);
+        }
         const io_cell cell = io_column_cell(column, io_row_at(job->table, job->rows[i]));
-        job->keys[i] = io_column_key(column, column->reading, cell, job->depth, &job->pivot);
+        job->keys[i] = io_column_key(column, column->reading, &cell, job->depth, &job->pivot);
     }
     return true;
 }

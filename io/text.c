@@ -1,6 +1,9 @@
 #include "text.h"
 
+#include <stdlib.h>
+
 #include "array.h"
+#include "mapping.h"
 #include "memory.h"
 #include "row.h"
 #include "unicode.h"
@@ -145,6 +148,10 @@ bool io_text_read(io_input *input, io_encoding encoding, io_text *text, io_error
     if (!check_signature(input, error) || !append(input, FIRST_PIECE_BYTES, text, error) ||
         !check_start(input, text, error))
         return false;
+    char *first_piece = text->bytes.data;
+    text->is_mapped = !is_utf16(text->encoding) && io_map_input(input, &text->bytes);
+    if (text->is_mapped)
+        free(first_piece);
     while (!input->has_ended && !ends_in_endless_line(&text->bytes)) {
         const size_t piece = text->bytes.size / 2 + FIRST_PIECE_BYTES;
         const bool is_size_known = input->offset < input->expected_size;
@@ -157,6 +164,14 @@ bool io_text_read(io_input *input, io_encoding encoding, io_text *text, io_error
     io_bad_input(error, input->name, "before byte %zu: %s", input->offset,
                  io_row_fault_text(IO_ROW_TOO_LONG));
     return false;
+}
+
+void io_text_free(io_text *text)
+{
+    if (text->is_mapped)
+        io_unmap_input();
+    else
+        free(text->bytes.data);
 }
 
 bool io_text_write(io_encoding encoding, io_span text, io_output *output, io_error *error)

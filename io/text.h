@@ -19,11 +19,14 @@ typedef enum io_encoding {
 typedef struct io_text {
     io_bytes bytes;
     io_encoding encoding;
+    bool is_mapped;
 } io_text;
 
 /* Reads to the end of the input, but gives up early on binary data and on an endless line. Even
- * after a failure, text->bytes.data is to be freed. */
+ * after a failure, the text needs io_text_free. */
 bool io_text_read(io_input *input, io_encoding encoding, io_text *text, io_error *error);
+
+void io_text_free(io_text *text);
 
 /* Writes whole characters of such a text in its file's encoding. */
 bool io_text_write(io_encoding encoding, io_span text, io_output *output, io_error *error);

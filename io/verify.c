@@ -39,7 +39,7 @@ static bool find_difference(const io_column *column, io_reading reading, const i
 {
     for (size_t depth = 0;; depth++) {
         for (size_t i = 0; i < 2; i++)
-            keys[i] = io_column_key(column, reading, cells[i], depth, &cells[0]);
+            keys[i] = io_column_key(column, reading, &cells[i], depth, &cells[0]);
         if (keys[0] != keys[1] || !io_key_goes_deeper(keys[0]))
             return keys[0] != keys[1];
     }
@@ -142,8 +142,8 @@ static bool describe_doubt(const io_table *table, bool is_mild, io_error *messag
     if (column == NULL)
         return false;
     const io_cell first = io_column_cell(column, found.pair[0]);
-    const bool is_first_alike = io_column_key(column, column->reading, first, 0, NULL) ==
-                                io_column_key(column, found.rival, first, 0, NULL);
+    const bool is_first_alike = io_column_key(column, column->reading, &first, 0, NULL) ==
+                                io_column_key(column, found.rival, &first, 0, NULL);
     io_column_describe_doubt(column, found.pair[is_first_alike], found.rival, message);
     return true;
 }

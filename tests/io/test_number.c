@@ -89,10 +89,18 @@ static void spellings_of_one_value_tie(void **state)
     }
 }
 
+static io_fits try_readings(const char *cell)
+{
+    char padded[256] = "";
+    assert_true(strlen(cell) + IO_SPARE_BYTES <= sizeof padded);
+    (void)snprintf(padded, sizeof padded, "%s", cell);
+    return io_try_readings(io_span_of(padded), IO_VALUE_READINGS);
+}
+
 static void expect_readings(unsigned readings, const char *const *cells)
 {
     for (; *cells != NULL; cells++) {
-        const unsigned found = io_try_readings(io_span_of(*cells), IO_VALUE_READINGS).readings;
+        const unsigned found = try_readings(*cells).readings;
         if (found != readings)
             fail_msg("'%s' has the readings %#x, not %#x", *cells, found, readings);
     }
@@ -143,9 +151,8 @@ static void each_spelling_has_its_readings(void **state)
          *cell != NULL; cell++)
         assert_true(io_is_missing(io_span_of(*cell), NULL));
     assert_false(io_is_missing(io_span_of("nano"), NULL));
-    assert_true(io_try_readings(io_span_of("1e100000000000000000"), IO_VALUE_READINGS).is_too_long);
-    assert_true(
-        io_try_readings(io_span_of("1e-99999999999999999999999"), IO_VALUE_READINGS).is_too_long);
+    assert_true(try_readings("1e100000000000000000").is_too_long);
+    assert_true(try_readings("1e-99999999999999999999999").is_too_long);
 }
 
 static void expect_same_key(const char *digits, int length, int point)

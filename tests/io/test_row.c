@@ -47,6 +47,34 @@ static void cells_are_found_on_both_sides_of_each_block(void **state)
     }
 }
 
+/* Every short row of these bytes is moved across the end of a block. */
+static void blocks_treat_quotes_as_cells_do(void **state)
+{
+    (void)state;
+    enum { BYTES = 7, KINDS = 4, ROWS = 1 << 2 * BYTES, BLOCK = 64, COLUMNS = 3 };
+    static const size_t columns[COLUMNS] = {2, 0, 1};
+    for (size_t start = BLOCK - BYTES; start <= BLOCK; start++) {
+        for (size_t code = 0; code < ROWS; code++) {
+            char text[2 * BLOCK + IO_SPARE_BYTES] = "";
+            memset(text, 'x', start);
+            for (size_t i = 0; i < BYTES; i++)
+                text[start + i] = "\", \n"[(code >> 2 * i) % KINDS];
+            text[start + BYTES] = '\n';
+            io_span found[COLUMNS];
+            const io_row row = io_scan_row_for(&csv, io_span_of(text), columns, COLUMNS, found);
+            io_cells cells = io_cells_of(&csv, io_span_of(text));
+            for (io_span cell; io_next_cell(&cells, &cell);) {
+                const size_t number = cells.row.cell_count;
+                assert_true(number > COLUMNS ||
+                            io_equals(io_trimmed(cell), io_trimmed(found[number % COLUMNS])));
+            }
+            assert_int_equal(row.fault, cells.row.fault);
+            assert_int_equal(row.cell_count, cells.row.cell_count);
+            assert_ptr_equal(row.end, cells.row.end);
+        }
+    }
+}
+
 static void line_ends_are_counted_once(void **state)
 {
     (void)state;
@@ -65,6 +93,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_chunk_that_cuts_a_row_asks_for_more),
         cmocka_unit_test(cells_are_found_on_both_sides_of_each_block),
+        cmocka_unit_test(blocks_treat_quotes_as_cells_do),
         cmocka_unit_test(line_ends_are_counted_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
