@@ -2,7 +2,8 @@
 
 Runs clang-tidy on each of a build's compile commands whose file is in the source folder, or was
 generated for it. Each command gets a database of its own, so that the compilations of one file
-with different definitions are checked side by side.
+with different definitions are checked side by side. A build after the first is for another
+architecture, and adds only the files that depend on it.
 """
 
 import json
@@ -16,6 +17,11 @@ from pathlib import Path
 
 Command = dict[str, str]
 DATABASE = "compile_commands.json"
+# At its default of 225,000 steps a function, the analyser takes ten times as long.
+ANALYSER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=15000"]
+TIDY = ["clang-tidy", "--quiet", "--config-file=.clang-tidy"]
+TIDY += [f"--extra-arg={word}" for word in ANALYSER_BUDGET]
+NAMES_ARCHITECTURE = re.compile(r"__aarch64__|simd/neon\.h")
 BEFORE_FINDING = re.compile(r"^(?=\S.*: (?:error|warning): )", re.MULTILINE)
 
 
@@ -30,7 +36,7 @@ def findings_of(command: Command) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, DATABASE).write_text(json.dumps([command]))
         result = subprocess.run(
-            ["clang-tidy", "--quiet", "--config-file=.clang-tidy", "-p", folder, command["file"]],
+            [*TIDY, "-p", folder, command["file"]],
             capture_output=True,
             text=True,
             check=False,
@@ -42,7 +48,12 @@ def findings_of(command: Command) -> list[str]:
 
 
 def main() -> int:
-    commands = [command for argument in sys.argv[1:] for command in commands_of(argument)]
+    commands = commands_of(sys.argv[1]) + [
+        command
+        for argument in sys.argv[2:]
+        for command in commands_of(argument)
+        if NAMES_ARCHITECTURE.search(Path(command["file"]).read_text())
+    ]
     jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "1"))
     headlines: set[str] = set()
     with ThreadPoolExecutor(jobs) as pool:

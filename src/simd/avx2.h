@@ -116,6 +116,7 @@ ALWAYS_INLINE void vec_zip_in_packs(vec *a, vec *b)
 #define LOWEST_DOUBLE ((word)0xFFEFFFFFFFFFFFFF)
 #define NEGATIVE_NORMAL_NEAREST_ZERO ((word)0x8010000000000000)
 #define NARROW_RANGE (LOWEST_DOUBLE - NEGATIVE_NORMAL_NEAREST_ZERO)
+#define NARROW_IS_QUICKER true
 
 ALWAYS_INLINE vec vec_to_network(vec v, word base, bool narrow)
 {

@@ -3,6 +3,7 @@
 #define SHOAL_SIMD_NATIVE_NETWORK_H
 
 #define NARROW_RANGE WORD_MAX
+#define NARROW_IS_QUICKER false
 
 ALWAYS_INLINE vec vec_to_network(vec v, word base, bool narrow)
 {

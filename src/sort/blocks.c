@@ -12,7 +12,7 @@ enum { STRIPE_BITS = 10, BUCKET_BITS = 12, BUCKETS_PER_TASK = 16, STRIPES_FOR_PA
 
 static size_t block_keys(const shoal_blocks *blocks)
 {
-    return BLOCK_BYTES >> (bit_width(blocks->key_bytes) - 1);
+    return BLOCK_BYTES >> __builtin_ctzll(blocks->key_bytes);
 }
 
 static char *block_at(const shoal_blocks *blocks, size_t position)

@@ -209,13 +209,13 @@ static bool count_runs(const void *keys, size_t n, const shoal_sort_job *job, sh
     *result = (outcome){.all = {.keys = keys, .n = n, .order = job->order}};
     census *all = &result->all;
     all->threads = shoal_job_threads(job, n / SCAN_SPEEDUP);
-    if (n == 0 || scratch->bytes_left < counter_bytes(all->threads))
-        return false;
     all->counts = arena_take(scratch, (size_t)all->threads * VALUES * sizeof *all->counts);
     all->ties = arena_take(scratch, all->threads * sizeof *all->ties);
     all->totals = arena_take(scratch, VALUES * sizeof(size_t));
     run_list list = {.ends = arena_take(scratch, VALUES * sizeof(size_t))};
     list.keys = arena_take(scratch, VALUES * sizeof(uint16_t));
+    if (n == 0 || !all->counts || !all->ties || !all->totals || !list.ends || !list.keys)
+        return false;
 
     memset((void *)all->totals, 0, VALUES * sizeof *all->totals);
     shoal_parallel_for(all->threads, all->threads, count_part, all);

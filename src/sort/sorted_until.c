@@ -42,7 +42,7 @@ size_t shoal_cpu_sorted_until(const void *keys, size_t n, const shoal_sort_job *
     if (n < 2)
         return n;
     /* Unsorted keys nearly always show it at once. */
-    size_t chunk = job->limits->thread_keys;
+    size_t chunk = max_size(job->limits->thread_keys, 1);
     size_t found = descent_between(keys, 1, min_size(n, chunk), job);
     if (found < chunk || found == n)
         return found;

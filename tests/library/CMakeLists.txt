@@ -6,6 +6,10 @@ include(emulated_avx512.cmake)
 function(add_test_for_each_isa name)
   shoal_add_test_program(${name} SOURCES ${name}.c LIBRARIES shoal_test_support)
   foreach(isa ${isas})
+    # The portable path is the same C everywhere, and shares its threading with the others.
+    if(isa STREQUAL scalar AND (CMAKE_CROSSCOMPILING OR SHOAL_SANITIZE STREQUAL thread))
+      continue()
+    endif()
     add_test(NAME ${name}_${isa} COMMAND test_${name})
     set_tests_properties(${name}_${isa} PROPERTIES
       LABELS library ENVIRONMENT SHOAL_ISA=${isa} SKIP_RETURN_CODE 77)

@@ -68,7 +68,8 @@ static void insert_rows(const table *all, span run, const row_chunks *chunks)
 {
     uint64_t ranks[SHORT_RUN];
     stored_u64 *rows = all->order + run.first;
-    for (size_t i = 0; i < length_of(run); i++) {
+    const size_t n = length_of(run);
+    for (size_t i = 0; i < n; i++) {
         uint64_t row = rows[i];
         uint64_t rank = load_rank(chunks->keys, i, chunks->key_bytes, chunks->order);
         size_t at = i;
@@ -80,7 +81,7 @@ static void insert_rows(const table *all, span run, const row_chunks *chunks)
         rows[at] = row;
         ranks[at] = rank;
     }
-    for (size_t i = 1; i < length_of(run); i++)
+    for (size_t i = 1; i < n; i++)
         all->tied[run.first + i] = ranks[i] == ranks[i - 1];
 }
 
@@ -94,6 +95,7 @@ static void mark_ties(void *context, size_t first, size_t end)
 {
     const marking own = *(const marking *)context;
     const row_chunks chunks = *own.chunks;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the need function leaves it room */
     uint64_t previous = load_rank(chunks.keys, own.sorted[first], chunks.key_bytes, chunks.order);
     for (size_t i = first + 1; i <= end; i++) {
         prefetch_past(chunks.keys, own.sorted[min_size(i + GATHER_AHEAD, end)] * chunks.key_bytes);

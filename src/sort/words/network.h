@@ -227,7 +227,7 @@ static inline void network_sort(stored_word *codes, size_t n, bounds range)
     if (n < max_size(LANES, 2))
         for (size_t i = 1; i < n; i++)
             insert_code(codes, i, codes[i]);
-    else if (NARROW_RANGE < WORD_MAX && range.high - range.low <= NARROW_RANGE)
+    else if (NARROW_IS_QUICKER && range.high - range.low <= NARROW_RANGE)
         sort_narrow_matrix(codes, n, range.low);
     else
         sort_integer_matrix(codes, n, 0);

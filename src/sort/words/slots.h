@@ -128,7 +128,8 @@ NEVER_INLINE void complete_long_slots(const slots *layout, size_t first, word ba
     for (size_t slot = first; slot < first + LANES; out += layout->sizes[slot++]) {
         size_t size = layout->sizes[slot];
         const word *column = layout->table + slot;
-        if (size <= NETWORK_ROWS + SLOT_MOST_INSERTED || size > NETWORK_KEYS) {
+        const bool fits_network = size <= NETWORK_KEYS;
+        if (size <= NETWORK_ROWS + SLOT_MOST_INSERTED || !fits_network) {
             for (size_t row = NETWORK_ROWS; row < size; row++)
                 insert_code(out, row, column[row * layout->stride]);
         } else {
