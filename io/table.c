@@ -106,7 +106,8 @@ static void parse_rows(const io_table *table, part *own)
     const bool is_list = layout->dialect.split == IO_SPLIT_NOWHERE && table->column_count == 1;
     const int64_t sign = table->columns->sign;
     io_survey surveys[IO_MOST_KEYS];
-    for (size_t i = 0; i < table->column_count; i++)
+    surveys[0] = table->columns->survey;
+    for (size_t i = 1; i < table->column_count; i++)
         surveys[i] = table->columns[i].survey;
     own->fault = IO_ROW_WHOLE;
     own->misfit_cells = 0;
