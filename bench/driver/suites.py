@@ -56,6 +56,7 @@ HEADLINE = (
         "Two threads, against two separate one-thread sorts at once",
         two_shapes(WIDE, Target(0.85, 1, against=SEPARATE), threads=2),
         peers=(SEPARATE, "ips4o"),
+        repeats=12,
     ),
     Table(
         "large",
