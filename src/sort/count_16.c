@@ -10,7 +10,7 @@
 #include "sort/keys.h"
 #include "sort/narrow.h"
 
-enum { VALUES = 1 << 16, SUM_STEP = 1 << 10, BATCH_WORDS = 4, WORD_KEYS = 4, ZEROS = 0, NANS = 1 };
+enum { VALUES = 1 << 16, SUM_STEP = 1 << 10, WORD_KEYS = 4, ZEROS = 0, NANS = 1 };
 
 typedef struct census {
     const stored_u16 *keys;
@@ -29,7 +29,6 @@ ALWAYS_INLINE void count_key(const census *all, uint16_t *counts, size_t key)
         atomic_fetch_add_explicit(&all->totals[key], UINT16_MAX + 1, memory_order_relaxed);
 }
 
-/* A batch's keys are loaded before any is counted, so that no load waits behind a store. */
 static void count_part(void *context, size_t part, unsigned worker)
 {
     (void)worker;
@@ -39,13 +38,8 @@ static void count_part(void *context, size_t part, unsigned worker)
     uint16_t *counts = memset(all->counts + part * VALUES, 0, VALUES * sizeof *counts);
     size_t i = 0;
     for (; i + BATCH_WORDS * WORD_KEYS <= range.length; i += BATCH_WORDS * WORD_KEYS) {
-        prefetch_past(keys + i, SCAN_AHEAD_BYTES);
         uint64_t words[BATCH_WORDS];
-        UNROLLED
-        for (size_t j = 0; j < BATCH_WORDS; j++) {
-            words[j] = load_key(keys + i, j, sizeof *words);
-            SETTLE(words[j]);
-        }
+        load_batch_words(keys + i, words);
         UNROLLED
         for (size_t j = 0; j < BATCH_WORDS * WORD_KEYS; j++)
             count_key(all, counts, (uint16_t)(words[j % BATCH_WORDS] >> j / BATCH_WORDS * 16));

@@ -9,8 +9,7 @@
 
 enum {
     VALUES = 256,
-    BATCH_WORDS = 4, /* loaded before any is counted, so that no load waits behind a store */
-    TABLES = 8       /* neighbouring keys use different counters, so that equal ones don't wait */
+    TABLES = 8 /* neighbouring keys use different counters, so that equal ones don't wait */
 };
 
 typedef struct census {
@@ -29,13 +28,8 @@ static void count_chunk(void *context, size_t chunk, unsigned worker)
     uint32_t counts[TABLES][VALUES + 16] = {{0}}; /* padded against 4 KiB aliasing */
     size_t i = 0;
     for (; i + BATCH_WORDS * TABLES <= range.length; i += BATCH_WORDS * TABLES) {
-        prefetch_past(keys + i, SCAN_AHEAD_BYTES);
         uint64_t words[BATCH_WORDS];
-        UNROLLED
-        for (size_t j = 0; j < BATCH_WORDS; j++) {
-            words[j] = load_key(keys + i, j, sizeof *words);
-            SETTLE(words[j]);
-        }
+        load_batch_words(keys + i, words);
         UNROLLED
         for (size_t j = 0; j < BATCH_WORDS * TABLES; j++)
             counts[j % TABLES][(uint8_t)(words[j / TABLES] >> j % TABLES * 8)]++;

@@ -11,6 +11,19 @@ static inline bool is_narrow(const shoal_sort_job *job)
     return job->key_bytes < sizeof(uint32_t);
 }
 
+enum { BATCH_WORDS = 4 };
+
+/* A batch's keys are loaded before any is counted, so that no load waits behind a store. */
+ALWAYS_INLINE void load_batch_words(const void *keys, uint64_t *words)
+{
+    prefetch_past(keys, SCAN_AHEAD_BYTES);
+    UNROLLED
+    for (size_t i = 0; i < BATCH_WORDS; i++) {
+        words[i] = load_key(keys, i, sizeof *words);
+        SETTLE(words[i]);
+    }
+}
+
 /* As their namesakes in sort.h. 8-bit keys never need scratch. */
 bool shoal_try_narrow_sort(void *keys, size_t n, const shoal_sort_job *job);
 shoal_need shoal_narrow_need;
