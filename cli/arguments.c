@@ -127,3 +127,21 @@ bool parse_type(const char *option, const char *text, shoal_type *type)
     fail_usage("%s: unknown type '%s'; the types are%s", option, text, names);
     return false;
 }
+
+const char *algorithm_name(uint32_t algorithm)
+{
+    static const char *const names[] = {[SHOAL_ALGORITHM_AUTO] = "auto",
+                                        [SHOAL_ALGORITHM_BITONIC] = "bitonic",
+                                        [SHOAL_ALGORITHM_RADIX] = "radix"};
+    return algorithm < sizeof names / sizeof *names ? names[algorithm] : NULL;
+}
+
+bool parse_algorithm(const char *text, uint32_t *algorithm)
+{
+    for (*algorithm = 0; algorithm_name(*algorithm) != NULL; ++*algorithm) {
+        if (strcmp(text, algorithm_name(*algorithm)) == 0)
+            return true;
+    }
+    fail_usage("--algorithm needs auto, bitonic or radix, not '%s'", text);
+    return false;
+}

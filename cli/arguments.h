@@ -27,6 +27,12 @@ bool parse_threads(const char *text, uint32_t *threads);
 /* A name that shoal_type_name gives. */
 bool parse_type(const char *option, const char *text, shoal_type *type);
 
+/* The value of --algorithm: a name that algorithm_name gives. */
+bool parse_algorithm(const char *text, uint32_t *algorithm);
+
+/* "auto", "bitonic" or "radix"; NULL past the last. */
+const char *algorithm_name(uint32_t algorithm);
+
 /* Whether `typed` is likely to be a slip for `name`. */
 bool resembles(const char *typed, const char *name);
 

@@ -50,6 +50,17 @@ static int run_with_output(const sort_request *asked)
     return io_output_commit(&output, &error) ? EXIT_DONE : fail_io(&error);
 }
 
+static int run_on_device(sort_request *asked)
+{
+    shoal_device **device = &asked->table.sort.device;
+    int code = asked->selector != NULL ? exit_code_of(shoal_device_open(asked->selector, device))
+                                       : EXIT_DONE;
+    if (code == EXIT_DONE)
+        code = asked->wants_check ? run_on_input(asked, NULL) : run_with_output(asked);
+    shoal_device_release(*device);
+    return code;
+}
+
 int sort_command(int argc, char **argv)
 {
     sort_request asked;
@@ -60,5 +71,5 @@ int sort_command(int argc, char **argv)
         print_sort_help();
         return EXIT_DONE;
     }
-    return asked.wants_check ? run_on_input(&asked, NULL) : run_with_output(&asked);
+    return run_on_device(&asked);
 }

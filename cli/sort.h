@@ -8,6 +8,7 @@
 typedef struct sort_request {
     const char *input_path;
     const char *output_path; /* NULL without -o */
+    const char *selector;    /* NULL without --device */
     bool wants_help;
     bool wants_check;
     bool wants_indices;
@@ -22,8 +23,10 @@ typedef struct sort_request {
 
 enum {
     OPTION_ARGSORT = FIRST_LONG_OPTION,
+    OPTION_ALGORITHM,
     OPTION_AXIS,
     OPTION_BY,
+    OPTION_DEVICE,
     OPTION_FIRST,
     OPTION_NAN_FIRST,
     OPTION_THREADS,

@@ -28,6 +28,9 @@ static const char help[] =
     "  -c, --check       write nothing; if the input is not sorted, name the first\n"
     "                    place out of order and exit with 1\n"
     "      --threads N   use at most N threads (default: SHOAL_THREADS, or all cores)\n"
+    "      --device D    sort on cpu (the default), opencl[:N], cuda[:N] or gpu; auto\n"
+    "                    takes whichever is faster. `shoal devices` lists them\n"
+    "      --algorithm A auto (the default), bitonic or radix; all give the same bytes\n"
     "  -h, --help        show this help\n"
     "\n"
     "For text, these override what is guessed:\n"
@@ -56,12 +59,14 @@ static const char help[] =
     "  shoal sort --check sorted.npy && echo sorted\n";
 
 static const struct option options[] = {
+    {"algorithm", required_argument, NULL, OPTION_ALGORITHM},
     {"argsort", no_argument, NULL, OPTION_ARGSORT},
     {"axis", required_argument, NULL, OPTION_AXIS},
     {"by", required_argument, NULL, OPTION_BY},
     {"check", no_argument, NULL, 'c'},
     {"dates", required_argument, NULL, OPTION_DATES},
     {"decimal", required_argument, NULL, OPTION_DECIMAL},
+    {"device", required_argument, NULL, OPTION_DEVICE},
     {"encoding", required_argument, NULL, OPTION_ENCODING},
     {"first", required_argument, NULL, OPTION_FIRST},
     {"footer", required_argument, NULL, OPTION_FOOTER},
@@ -166,9 +171,11 @@ static bool apply_option(int option, sort_request *asked)
     case 'h': asked->wants_help = true; return true;
     case 'o': asked->output_path = optarg; return true;
     case 'r': asked->table.sort.flags |= SHOAL_DESCENDING; return true;
+    case OPTION_ALGORITHM: return parse_algorithm(optarg, &asked->table.sort.algorithm);
     case OPTION_ARGSORT: asked->wants_indices = true; return true;
     case OPTION_AXIS: return parse_axis(optarg, asked);
     case OPTION_BY: return parse_keys(optarg, asked);
+    case OPTION_DEVICE: asked->selector = optarg; return true;
     case OPTION_FIRST: return parse_size("--first", optarg, &asked->first);
     case OPTION_NAN_FIRST: asked->table.sort.flags |= SHOAL_NAN_FIRST; return true;
     case OPTION_THREADS: return parse_threads(optarg, &asked->table.sort.threads);
