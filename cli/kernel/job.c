@@ -55,15 +55,12 @@ static int choose_kernel(kernel_job *job)
 static int build(kernel_job *job)
 {
     const kernel_request *request = job->request;
+    const shoal_build_options options = build_options_of(request);
     shoal_status status = shoal_device_open(request->device, &job->device);
     if (status == SHOAL_OK)
         status = shoal_queue_create(job->device, &job->queue);
     if (status == SHOAL_OK)
-        status = shoal_program_build_file(
-            job->device, request->path,
-            SHOAL_BUILD_OPTIONS(.definitions = request->definitions.words,
-                                .include_folders = request->include_folders.words),
-            &job->program);
+        status = shoal_program_build_file(job->device, request->path, &options, &job->program);
     if (status != SHOAL_OK)
         return kernel_exit_code(status);
     (void)fputs(shoal_program_warnings(job->program), stderr);
@@ -137,8 +134,12 @@ static int make_argument(kernel_job *job, size_t index)
     job->arguments[index] = value->scalar;
     if (code != EXIT_DONE || !is_pointer(value->parameter))
         return code;
-    if (create_with_margins(job->device, job->queue, value, index, &job->arguments[index]) !=
-        SHOAL_OK)
+    const shoal_status status = create_with_margins(
+        job->device, job->queue, job->request->memory_kind, value, index, &job->arguments[index]);
+    if (status == SHOAL_ERROR_UNSUPPORTED)
+        return fail(EXIT_BAD_INPUT, "%s can't share memory with the host; use --memory-kind device",
+                    shoal_device_describe(job->device)->selector);
+    if (status != SHOAL_OK)
         return fail(EXIT_SYSTEM, "%s: %s", value->parameter->name, shoal_last_error());
     return EXIT_DONE;
 }

@@ -7,7 +7,7 @@
 
 /* Makes the buffer for a pointer's value. The argument's offset is the size of each margin, which
  * may be 0. `index` is the parameter's. Release the buffer also after a failure. */
-shoal_status create_with_margins(shoal_device *device, shoal_queue *queue,
+shoal_status create_with_margins(shoal_device *device, shoal_queue *queue, shoal_memory memory,
                                  const kernel_value *value, size_t index, shoal_argument *argument);
 
 /* Returns an exit code, and names the first element written if a margin has changed. */

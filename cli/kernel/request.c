@@ -26,8 +26,13 @@ const char kernel_options_help[] =
     "      --block X[,Y,Z]        threads in a block; optional with --items, and for\n"
     "                             kernels that use SHOAL_FOR or __aicore__\n"
     "      --shared BYTES         the size of extern __shared__ memory\n"
-    "  -D NAME[=VALUE]            define a macro\n"
-    "  -I DIR                     look for included files here too\n"
+    "      --memory-kind KIND     of the buffers: device (default), or shared with the\n"
+    "                             host\n"
+    "  -D, --define NAME[=VALUE]  define a macro\n"
+    "  -I, --include DIR          look for included files here too\n"
+    "      --compiler NAME        the cpu device's compiler (default: SHOAL_COMPILER,\n"
+    "                             or the first on the PATH)\n"
+    "      --compiler-flags TEXT  more flags for the device's compiler, parted by blanks\n"
     "      --seed S               the seed of random: (default: 1)\n"
     "      --print ARG            print a buffer after the launch\n"
     "      --save ARG=FILE.npy    write it to a file\n"
@@ -55,6 +60,15 @@ int begin_kernel_request(kernel_request *request, int argc)
 void end_kernel_request(kernel_request *request)
 {
     free(request->definitions.words); /* the start of all the lists */
+    free(request->compiler_text);
+}
+
+shoal_build_options build_options_of(const kernel_request *request)
+{
+    return *SHOAL_BUILD_OPTIONS(.definitions = request->definitions.words,
+                                .include_folders = request->include_folders.words,
+                                .compiler = request->compiler,
+                                .compiler_flags = request->compiler_flags);
 }
 
 static bool append(word_list *list, const char *word)
@@ -120,6 +134,32 @@ static bool parse_tolerance(const char *text, double *tolerance)
     return false;
 }
 
+static bool parse_memory_kind(const char *text, shoal_memory *kind)
+{
+    *kind = strcmp(text, "shared") == 0 ? SHOAL_MEMORY_SHARED : SHOAL_MEMORY_DEVICE;
+    if (*kind == SHOAL_MEMORY_SHARED || strcmp(text, "device") == 0)
+        return true;
+    fail_usage("--memory-kind needs device or shared, not '%s'", text);
+    return false;
+}
+
+static bool parse_compiler_flags(const char *text, kernel_request *request)
+{
+    free(request->compiler_text);
+    char *rest = request->compiler_text = strdup(text);
+    if (rest == NULL) {
+        fail(EXIT_SYSTEM, "out of memory");
+        return false;
+    }
+    for (size_t i = 0; i <= MOST_COMPILER_FLAGS; i++) {
+        request->compiler_flags[i] = strtok_r(i == 0 ? rest : NULL, " \t\n", &rest);
+        if (request->compiler_flags[i] == NULL)
+            return true;
+    }
+    fail_usage("--compiler-flags may have at most %d words", MOST_COMPILER_FLAGS);
+    return false;
+}
+
 bool apply_kernel_option(kernel_request *request, int option, const char *value)
 {
     shoal_launch_size *size = &request->size;
@@ -128,6 +168,8 @@ bool apply_kernel_option(kernel_request *request, int option, const char *value)
     case 'I': return append(&request->include_folders, value);
     case 'h': request->wants_help = true; return true;
     case OPTION_BLOCK: return parse_dimensions("--block", value, size->block);
+    case OPTION_COMPILER: request->compiler = value; return true;
+    case OPTION_COMPILER_FLAGS: return parse_compiler_flags(value, request);
     case OPTION_DEVICE: request->device = value; return true;
     case OPTION_EXPECT: return append_file(&request->expects, "--expect", value);
     case OPTION_GRID: return parse_dimensions("--grid", value, size->grid);
@@ -136,6 +178,7 @@ bool apply_kernel_option(kernel_request *request, int option, const char *value)
         return parse_count("--items", value, 0, UINT64_MAX, &size->items);
     case OPTION_JSON: request->wants_json = true; return true;
     case OPTION_KERNEL: request->kernel = value; return true;
+    case OPTION_MEMORY_KIND: return parse_memory_kind(value, &request->memory_kind);
     case OPTION_PRINT: return append_name(&request->prints, value);
     case OPTION_SAVE: return append_file(&request->saves, "--save", value);
     case OPTION_SEED: return parse_count("--seed", value, 0, UINT64_MAX, &request->seed);

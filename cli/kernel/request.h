@@ -12,6 +12,8 @@ typedef struct word_list {
     size_t count;
 } word_list;
 
+enum { MOST_COMPILER_FLAGS = 64 };
+
 typedef struct kernel_request {
     const char *path;
     const char *kernel; /* NULL: the file's only one */
@@ -24,6 +26,10 @@ typedef struct kernel_request {
     bool wants_json;
     word_list definitions;
     word_list include_folders;
+    const char *compiler;
+    char *compiler_text; /* a copy of --compiler-flags, cut up into the next */
+    const char *compiler_flags[MOST_COMPILER_FLAGS + 1];
+    shoal_memory memory_kind;
     word_list values;  /* ARG=VALUE */
     word_list prints;  /* ARG */
     word_list saves;   /* ARG=FILE */
@@ -32,12 +38,15 @@ typedef struct kernel_request {
 
 enum {
     OPTION_BLOCK = FIRST_LONG_OPTION,
+    OPTION_COMPILER,
+    OPTION_COMPILER_FLAGS,
     OPTION_DEVICE,
     OPTION_EXPECT,
     OPTION_GRID,
     OPTION_ITEMS,
     OPTION_JSON,
     OPTION_KERNEL,
+    OPTION_MEMORY_KIND,
     OPTION_PRINT,
     OPTION_SAVE,
     OPTION_SEED,
@@ -51,13 +60,18 @@ enum {
 /* clang-format off */
 #define KERNEL_LONG_OPTIONS                                 \
     {"block", required_argument, NULL, OPTION_BLOCK},       \
+    {"compiler", required_argument, NULL, OPTION_COMPILER}, \
+    {"compiler-flags", required_argument, NULL, OPTION_COMPILER_FLAGS}, \
+    {"define", required_argument, NULL, 'D'},               \
     {"device", required_argument, NULL, OPTION_DEVICE},     \
     {"expect", required_argument, NULL, OPTION_EXPECT},     \
     {"grid", required_argument, NULL, OPTION_GRID},         \
     {"help", no_argument, NULL, 'h'},                       \
+    {"include", required_argument, NULL, 'I'},              \
     {"items", required_argument, NULL, OPTION_ITEMS},       \
     {"json", no_argument, NULL, OPTION_JSON},               \
     {"kernel", required_argument, NULL, OPTION_KERNEL},     \
+    {"memory-kind", required_argument, NULL, OPTION_MEMORY_KIND}, \
     {"print", required_argument, NULL, OPTION_PRINT},       \
     {"save", required_argument, NULL, OPTION_SAVE},         \
     {"seed", required_argument, NULL, OPTION_SEED},         \
@@ -76,6 +90,9 @@ bool apply_kernel_option(kernel_request *request, int option, const char *value)
 
 /* Takes the words after the options, KERNEL_FILE ARG=VALUE..., and checks the whole. */
 bool take_kernel_operands(kernel_request *request, int count, char **words);
+
+/* They point into the request. */
+shoal_build_options build_options_of(const kernel_request *request);
 
 void end_kernel_request(kernel_request *request);
 

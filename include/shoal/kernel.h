@@ -20,11 +20,16 @@ typedef struct shoal_build_options {
     const char *file_name;              /* for messages, and the folder of #include "..." */
     const char *const *definitions;     /* "NAME" or "NAME=VALUE", as after -D */
     const char *const *include_folders; /* as after -I */
+    /* The CPU device's compiler: a name or a path, in place of SHOAL_COMPILER. Others ignore it. */
+    const char *compiler;
+    /* Up to 64 words, put after shoal's own, for the device's compiler: the system's, the OpenCL
+     * driver's or NVRTC. -D, -U and -I are refused, since that compiler sees no #if or #include. */
+    const char *const *compiler_flags;
 } shoal_build_options;
 
 #define SHOAL_BUILD_OPTIONS_INIT                                                                   \
     {                                                                                              \
-        sizeof(shoal_build_options), 0, NULL, NULL, NULL                                           \
+        sizeof(shoal_build_options), 0, NULL, NULL, NULL, NULL, NULL                               \
     }
 
 /* As an argument, in C. */

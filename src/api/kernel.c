@@ -5,7 +5,7 @@
 #include "device/handles.h"
 #include "device/program.h"
 
-_Static_assert(sizeof(shoal_build_options) == 2 * sizeof(uint32_t) + 3 * sizeof(void *),
+_Static_assert(sizeof(shoal_build_options) == 2 * sizeof(uint32_t) + 5 * sizeof(void *),
                "shoal_build_options must have no implicit padding");
 _Static_assert(sizeof(shoal_launch_size) == 8 * sizeof(uint32_t) + sizeof(uint64_t),
                "shoal_launch_size must have no implicit padding");
@@ -15,7 +15,7 @@ static const shoal_versioned build_options_layout = {
     .type = "shoal_build_options",
     .initialiser = "SHOAL_BUILD_OPTIONS_INIT",
     .size = sizeof(shoal_build_options),
-    .first_size = offsetof(shoal_build_options, include_folders) + sizeof(void *),
+    .first_size = offsetof(shoal_build_options, compiler_flags) + sizeof(void *),
     .narrow_bytes = offsetof(shoal_build_options, file_name),
 };
 
@@ -42,6 +42,8 @@ static shoal_status build(const char *function, shoal_device *device, shoal_sour
         source.file_name = options.file_name;
     source.definitions = options.definitions;
     source.include_folders = options.include_folders;
+    source.compiler = options.compiler;
+    source.compiler_flags = options.compiler_flags;
     shoal_saved_error earlier;
     shoal_save_error(&earlier);
     return shoal_restore_error(&earlier,

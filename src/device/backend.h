@@ -22,6 +22,7 @@
 #include "lang/lang.h"
 
 enum { SHOAL_MOST_PARAMETERS = 128, SHOAL_MOST_DEVICES = 32 /* of one back end */ };
+enum { SHOAL_MOST_COMPILER_FLAGS = 64 };
 
 typedef struct shoal_backend_table shoal_backend_table;
 typedef atomic_size_t shoal_references;
@@ -71,6 +72,8 @@ struct shoal_program {
     /* What the front end read. It lasts as long as the program, for compiling again later. */
     shoal_translation *translation;
     uint32_t flags; /* SHOAL_BUILD_* */
+    char *compiler; /* the one that the caller named, or NULL */
+    char *compiler_flags[SHOAL_MOST_COMPILER_FLAGS + 1]; /* the caller's, and a NULL */
     size_t kernel_count;
     shoal_kernel *kernels;
     char *warnings; /* add to them with shoal_add_warnings */

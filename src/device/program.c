@@ -8,6 +8,9 @@
 static void free_program(shoal_program *program)
 {
     shoal_translation_release(program->translation);
+    free(program->compiler);
+    for (char **flag = program->compiler_flags; *flag; flag++)
+        free(*flag);
     free(program->kernels);
     free(program->warnings);
     free(program);
@@ -53,10 +56,34 @@ static shoal_status list_kernels(shoal_program *program)
     return SHOAL_OK;
 }
 
+static shoal_status keep_word(const char *word, char **copy)
+{
+    *copy = strdup(word);
+    return *copy ? SHOAL_OK : shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a build's options");
+}
+
+static shoal_status keep_compiler(shoal_program *program, const shoal_source *source)
+{
+    for (size_t i = 0; source->compiler_flags && source->compiler_flags[i]; i++) {
+        const char *flag = source->compiler_flags[i];
+        if (i == SHOAL_MOST_COMPILER_FLAGS)
+            return shoal_fail(SHOAL_ERROR_ARGUMENT, "there are more than %d compiler flags",
+                              SHOAL_MOST_COMPILER_FLAGS);
+        if (flag[0] == '-' && flag[1] && strchr("DUI", flag[1]))
+            return shoal_fail(SHOAL_ERROR_ARGUMENT,
+                              "the compiler flag %s would come too late for #if and #include; give "
+                              "it as a definition or an include folder",
+                              flag);
+        RETURN_IF_FAILED(keep_word(flag, &program->compiler_flags[i]));
+    }
+    return source->compiler ? keep_word(source->compiler, &program->compiler) : SHOAL_OK;
+}
+
 static shoal_status build(shoal_program *program, shoal_source *source)
 {
     shoal_device *device = program->device;
     source->missing_features = ~device->info.features & (SHOAL_FEATURE_F64 | SHOAL_FEATURE_WARPS);
+    RETURN_IF_FAILED(keep_compiler(program, source));
     RETURN_IF_FAILED(device->table->choose_target(device, source));
     RETURN_IF_FAILED(shoal_translate(source, &program->translation));
     RETURN_IF_FAILED(list_kernels(program));

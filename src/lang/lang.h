@@ -34,6 +34,8 @@ typedef struct shoal_source {
     const char *file_name; /* NULL: "<source>", in the working folder */
     const char *const *definitions;
     const char *const *include_folders;
+    const char *compiler; /* this and its flags are for the back end alone */
+    const char *const *compiler_flags;
     shoal_target target;
     const char *const *target_definitions; /* what #if should know: "__CUDA_ARCH__=900" */
     uint32_t missing_features;             /* SHOAL_FEATURE_F64 and _WARPS: refuse their use */

@@ -11,10 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/status.h"
+#include "device/backend.h"
 #include "device/cpu/processor.h"
 
-enum { MOST_ARGUMENTS = 64, MOST_LOG_BYTES = 64 * 1024 };
+enum { MOST_ARGUMENTS = 64 + SHOAL_MOST_COMPILER_FLAGS, MOST_LOG_BYTES = 64 * 1024 };
 
 static const char *const usual_names[] = {"c++", "g++", "clang++", "cc", "gcc", "clang", NULL};
 
@@ -67,6 +67,7 @@ static bool examine(const char *folder, int folder_length, const char *name,
         return false;
     compiler->is_cxx = strstr(strrchr(compiler->path, '/'), "++") != NULL;
     compiler->contracts = false;
+    compiler->flags = NULL;
     compiler->stamp[0] = (uint64_t)file.st_size;
     compiler->stamp[1] = (uint64_t)file.st_mtim.tv_sec;
     compiler->stamp[2] = (uint64_t)file.st_mtim.tv_nsec;
@@ -88,16 +89,16 @@ static bool search_path(const char *name, shoal_compiler *compiler)
     return false;
 }
 
-shoal_status shoal_find_compiler(shoal_compiler *compiler)
+shoal_status shoal_find_compiler(const char *named, shoal_compiler *compiler)
 {
-    const char *asked = secure_getenv("SHOAL_COMPILER");
+    const char *asked = named && *named ? named : secure_getenv("SHOAL_COMPILER");
     if (asked && *asked) {
         if (strchr(asked, '/') ? examine("", 0, asked, compiler) : search_path(asked, compiler))
             return SHOAL_OK;
         return shoal_fail(SHOAL_ERROR_UNAVAILABLE,
-                          "SHOAL_COMPILER is '%s', but no such compiler can be run; give its name "
-                          "or path, without flags",
-                          asked);
+                          "%s is '%s', but no such compiler can be run; give its name or path, "
+                          "without flags",
+                          asked == named ? "the compiler" : "SHOAL_COMPILER", asked);
     }
     for (const char *const *name = usual_names; *name; name++)
         if (search_path(*name, compiler))
@@ -127,7 +128,10 @@ static command_line make_command_line(const shoal_compiler *compiler, bool is_gc
     append(&line, shoal_get_processor()->flags);
     append(&line, is_gcc ? gcc_flags : clang_flags);
     const char *contraction = compiler->contracts ? "-ffp-contract=fast" : "-ffp-contract=off";
-    append(&line, (const char *const[]){contraction, source, "-o", object, NULL});
+    append(&line, (const char *const[]){contraction, NULL});
+    if (compiler->flags)
+        append(&line, (const char *const *)compiler->flags);
+    append(&line, (const char *const[]){source, "-o", object, NULL});
     append(&line, link_flags);
     return line;
 }

@@ -11,12 +11,14 @@
 typedef struct shoal_compiler {
     char path[PATH_MAX];
     bool is_cxx;
-    bool contracts;    /* the caller's to set: a * b + c may round once */
-    uint64_t stamp[3]; /* its file's size and time, which tell one version from another */
+    bool contracts;     /* the caller's to set: a * b + c may round once */
+    char *const *flags; /* the caller's too: NULL, or a list that outlasts this */
+    uint64_t stamp[3];  /* its file's size and time, which tell one version from another */
 } shoal_compiler;
 
-/* SHOAL_COMPILER, or the first C++ compiler on the PATH, or the first C one. Starts no process. */
-shoal_status shoal_find_compiler(shoal_compiler *compiler);
+/* The one `named`, unless that is NULL or empty; else SHOAL_COMPILER, or the first C++ compiler on
+ * the PATH, or the first C one. Starts no process. */
+shoal_status shoal_find_compiler(const char *named, shoal_compiler *compiler);
 
 /* Adds all that decides its output, besides the text. */
 void shoal_hash_compiler(shoal_hash *hash, const shoal_compiler *compiler);

@@ -30,7 +30,7 @@ static shoal_status discover(shoal_device_info *devices, uint32_t *count)
 static shoal_status check_compiler(void)
 {
     shoal_compiler compiler;
-    return shoal_find_compiler(&compiler);
+    return shoal_find_compiler(NULL, &compiler);
 }
 
 static shoal_status open_device(shoal_device *device, const void *native)

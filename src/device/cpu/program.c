@@ -20,7 +20,7 @@ shoal_status shoal_cpu_choose_target(shoal_device *device, shoal_source *source)
                                               "SHOAL_RING_STORE=shoal_store_release",
                                               "SHOAL_RING_CAS=shoal_ordered_cas", NULL};
     shoal_compiler compiler;
-    RETURN_IF_FAILED(shoal_find_compiler(&compiler));
+    RETURN_IF_FAILED(shoal_find_compiler(source->compiler, &compiler));
     source->target = compiler.is_cxx ? SHOAL_TARGET_CXX : SHOAL_TARGET_C;
     source->target_definitions = definitions;
     return SHOAL_OK;
@@ -40,7 +40,8 @@ static shoal_status add_module(shoal_cpu_program *program, const shoal_variant *
 shoal_status shoal_cpu_build(shoal_program *base)
 {
     shoal_cpu_program *program = (shoal_cpu_program *)base;
-    RETURN_IF_FAILED(shoal_find_compiler(&program->compiler));
+    RETURN_IF_FAILED(shoal_find_compiler(base->compiler, &program->compiler));
+    program->compiler.flags = base->compiler_flags;
     program->compiler.contracts = base->flags & SHOAL_BUILD_CONTRACT;
     shoal_variant whole = {base->translation, 0, base->kernel_count, {1, 1, 1}};
     shoal_module *module = NULL;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/status.h"
+#include "device/backend.h"
 #include "device/cuda/nvrtc.h"
 #include "store/cache.h"
 
@@ -19,7 +19,7 @@ static const char *const headers[HEADER_COUNT] = {shoal_cuda_prelude, shoal_cuda
 
 typedef struct options {
     int count;
-    const char *words[MOST_OPTIONS];
+    const char *words[MOST_OPTIONS + SHOAL_MOST_COMPILER_FLAGS];
     char architecture[OPTION_BYTES];
 } options;
 
@@ -36,6 +36,8 @@ static void choose_options(const shoal_cuda_request *request, options *chosen)
     *word++ = "--modify-stack-limit=false"; /* the limit is the whole process's */
     if (shoal_nvrtc.major >= FIRST_WITH_OWN_CACHE)
         *word++ = "--no-cache";
+    for (char *const *flag = request->flags; flag && *flag; flag++)
+        *word++ = *flag;
     chosen->count = (int)(word - chosen->words);
 }
 
@@ -58,7 +60,7 @@ static shoal_status check(nvrtc_result result, const char *log)
 {
     if (result == SHOAL_NVRTC_SUCCESS)
         return SHOAL_OK;
-    if (result == SHOAL_NVRTC_ERROR_COMPILATION)
+    if (result == SHOAL_NVRTC_ERROR_COMPILATION || result == SHOAL_NVRTC_ERROR_INVALID_OPTION)
         return shoal_fail(SHOAL_ERROR_COMPILE, "%s", log);
     return shoal_fail(
         result == SHOAL_NVRTC_ERROR_OUT_OF_MEMORY ? SHOAL_ERROR_MEMORY : SHOAL_ERROR_DEVICE,

@@ -9,6 +9,7 @@ typedef struct shoal_cuda_request {
     int architecture; /* one that NVRTC knows */
     bool as_ptx;      /* which the driver compiles for that or any later GPU; else a cubin */
     bool may_contract;
+    char *const *flags; /* NULL, or at most SHOAL_MOST_COMPILER_FLAGS and a NULL */
 } shoal_cuda_request;
 
 typedef struct shoal_cuda_image {

@@ -14,6 +14,7 @@ typedef struct _nvrtcProgram *nvrtc_program;
 #define SHOAL_NVRTC_CONSTANTS(each) \
     each(NVRTC_SUCCESS, 0) \
     each(NVRTC_ERROR_OUT_OF_MEMORY, 1) \
+    each(NVRTC_ERROR_INVALID_OPTION, 5) \
     each(NVRTC_ERROR_COMPILATION, 6)
 
 #define SHOAL_NVRTC_FUNCTIONS(each) \

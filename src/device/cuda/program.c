@@ -49,6 +49,7 @@ static shoal_status load_cubin_or_ptx(cuda_program *program)
 {
     int capability = ((cuda_device *)program->base.device)->capability;
     shoal_cuda_request request = {.text = program->base.translation->text,
+                                  .flags = program->base.compiler_flags,
                                   .may_contract = program->base.flags & SHOAL_BUILD_CONTRACT};
     RETURN_IF_FAILED(shoal_nvrtc_architecture(capability, &request.architecture));
     cu_result loaded = SHOAL_CUDA_SUCCESS;

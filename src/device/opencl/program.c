@@ -20,7 +20,23 @@ typedef struct recipe {
     shoal_digest key;
 } recipe;
 
-static recipe recipe_for(const opencl_program *program)
+/* For the caller to free; NULL without memory. */
+static char *join_options(const shoal_program *program)
+{
+    const char *own = opencl_device_of(program->device)->facts.rounds_correctly
+                          ? "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
+                          : "-cl-std=CL1.2";
+    size_t bytes = strlen(own) + 1;
+    for (char *const *flag = program->compiler_flags; *flag; flag++)
+        bytes += 1 + strlen(*flag);
+    char *options = malloc(bytes);
+    char *end = options ? stpcpy(options, own) : NULL;
+    for (char *const *flag = program->compiler_flags; end && *flag; flag++)
+        end = stpcpy(stpcpy(end, " "), *flag);
+    return options;
+}
+
+static recipe recipe_for(const opencl_program *program, const char *options)
 {
     const opencl_device *device = opencl_device_of(program->base.device);
     recipe made = {
@@ -37,9 +53,7 @@ static recipe recipe_for(const opencl_program *program)
             program->has_warps ? shoal_opencl_warps_prelude : "\n",
             program->base.translation->text,
         },
-        .options = device->facts.rounds_correctly
-                       ? "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
-                       : "-cl-std=CL1.2",
+        .options = options,
     };
     shoal_hash hash;
     shoal_hash_begin(&hash);
@@ -175,6 +189,9 @@ static shoal_status compile(opencl_program *program, recipe *how)
                                                              how->parts, NULL, &error);
     RETURN_IF_FAILED(shoal_opencl_check(error, "create a program"));
     error = build_for_device(program->handle, how);
+    if (error == SHOAL_CL_INVALID_BUILD_OPTIONS)
+        return shoal_fail(SHOAL_ERROR_COMPILE, "the OpenCL compiler refuses the flags '%s'",
+                          how->options);
     char *log = read_log(program->handle, how, !error);
     shoal_status status = error == SHOAL_CL_BUILD_PROGRAM_FAILURE
                               ? refuse_source(log ? log : "")
@@ -195,8 +212,12 @@ shoal_status shoal_opencl_build(shoal_program *base)
     program->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     for (size_t i = 0; i < base->kernel_count; i++)
         program->has_warps |= (base->kernels[i].facts->uses & SHOAL_USES_WARPS) != 0;
-    recipe how = recipe_for(program);
+    char *options = join_options(base);
+    if (!options)
+        return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a build's options");
+    recipe how = recipe_for(program, options);
     shoal_status status = load(program, &how) ? SHOAL_OK : compile(program, &how);
+    free(options);
     if (status != SHOAL_OK)
         close_handle(program);
     return status;
