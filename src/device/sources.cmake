@@ -11,9 +11,11 @@ target_sources(shoal_objects PRIVATE
   device/selector.c
   device/wrap.c
   store/cache.c
+  store/file.c
   store/folder.c
   store/hash.c
   store/trim.c
+  store/tuning.c
   store/work_folder.c
 )
 include(device/cpu/sources.cmake)

@@ -3,15 +3,12 @@
  * digest. Its modification time is that of its last use. */
 #include "store/cache.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "store/file.h"
 #include "store/folder.h"
 #include "store/trim.h"
 
@@ -27,11 +24,9 @@ static uint64_t size_limit(void)
 
 static bool name_entry(const shoal_digest *key, char folder[PATH_MAX], char path[PATH_MAX])
 {
-    char name[2 * SHOAL_DIGEST_BYTES + 1];
-    for (size_t i = 0; i < SHOAL_DIGEST_BYTES; i++)
-        (void)snprintf(name + 2 * i, 3, "%02x", key->bytes[i]);
+    shoal_digest_text name = shoal_spell_digest(key);
     return size_limit() > 0 && shoal_store_folder(SHOAL_PROGRAMS_FOLDER, folder) &&
-           shoal_join_path(path, folder, name);
+           shoal_join_path(path, folder, name.text);
 }
 
 static shoal_digest seal_of(const shoal_digest *key, const void *bytes, size_t size)
@@ -43,56 +38,12 @@ static shoal_digest seal_of(const shoal_digest *key, const void *bytes, size_t s
     return shoal_hash_digest(&hash);
 }
 
-static bool read_fully(int file, char *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t part = read(file, bytes + done, size - done);
-        if (part > 0)
-            done += (size_t)part;
-        else if (part == 0 || errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
-static bool write_fully(int file, const void *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t part = write(file, (const char *)bytes + done, size - done);
-        if (part > 0)
-            done += (size_t)part;
-        else if (part == 0 || errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
-/* O_NONBLOCK, so that a pipe in the file's place can't hang the caller. */
-static char *read_own_file(const char *path, size_t *size)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    if (file < 0)
-        return NULL;
-    struct stat facts;
-    char *bytes = NULL;
-    if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_uid == geteuid() &&
-        facts.st_size > 0 && (uint64_t)facts.st_size <= size_limit()) {
-        *size = (size_t)facts.st_size;
-        bytes = malloc(*size);
-    }
-    if (bytes && !read_fully(file, bytes, *size)) {
-        free(bytes);
-        bytes = NULL;
-    }
-    (void)close(file);
-    return bytes;
-}
-
 static char *read_entry(const shoal_digest *key, char path[PATH_MAX], size_t *size)
 {
     char folder[PATH_MAX];
     size_t file_size = 0;
-    char *bytes = name_entry(key, folder, path) ? read_own_file(path, &file_size) : NULL;
+    char *bytes =
+        name_entry(key, folder, path) ? shoal_read_own_file(path, size_limit(), &file_size) : NULL;
     if (bytes && file_size >= sizeof(shoal_digest)) {
         *size = file_size - sizeof(shoal_digest);
         shoal_digest seal = seal_of(key, bytes, *size);
@@ -121,37 +72,21 @@ bool shoal_cache_find(const shoal_digest *key, char path[PATH_MAX])
     return found;
 }
 
-/* Writing past the process's limit on file size would raise a fatal signal. */
-static bool may_write(uint64_t size)
-{
-    struct rlimit limit;
-    return size <= size_limit() && getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
-}
-
 bool shoal_cache_write(const shoal_digest *key, const void *bytes, size_t size)
 {
     char folder[PATH_MAX];
     char path[PATH_MAX];
-    char unfinished[PATH_MAX];
-    if (!may_write(size + sizeof(shoal_digest)) || !name_entry(key, folder, path) ||
-        !shoal_join_path(unfinished, folder, SHOAL_UNFINISHED_NAME))
+    if (size + sizeof(shoal_digest) > size_limit() || !name_entry(key, folder, path))
         return false;
     shoal_trim_cache(folder, size_limit() - size - sizeof(shoal_digest));
-    int file = mkostemp(unfinished, O_CLOEXEC);
-    if (file < 0)
-        return false;
     shoal_digest seal = seal_of(key, bytes, size);
-    bool is_written = write_fully(file, bytes, size) && write_fully(file, &seal, sizeof seal);
-    if (close(file) == 0 && is_written && rename(unfinished, path) == 0)
-        return true;
-    (void)unlink(unfinished);
-    return false;
+    return shoal_replace_file(folder, path, bytes, size, &seal, sizeof seal);
 }
 
 bool shoal_cache_write_file(const shoal_digest *key, const char *path)
 {
     size_t size = 0;
-    char *bytes = read_own_file(path, &size);
+    char *bytes = shoal_read_own_file(path, size_limit(), &size);
     bool is_kept = bytes && shoal_cache_write(key, bytes, size);
     free(bytes);
     return is_kept;

@@ -75,16 +75,27 @@ static bool has_safe_parents(const char *real_path)
     return true;
 }
 
-bool shoal_store_folder(const char *name, char path[PATH_MAX])
+static bool find_folder(const char *name, bool makes, char path[PATH_MAX])
 {
     char root[PATH_MAX];
     if (!name_root(path))
         return false;
-    if (!is_folder(path))
+    if (makes && !is_folder(path))
         make_with_parents(path);
     if (!realpath(path, root) || !is_private(root) || !has_safe_parents(root) ||
         !shoal_join_path(path, root, name))
         return false;
-    (void)mkdir(path, S_IRWXU);
+    if (makes)
+        (void)mkdir(path, S_IRWXU);
     return is_private(path);
+}
+
+bool shoal_store_folder(const char *name, char path[PATH_MAX])
+{
+    return find_folder(name, true, path);
+}
+
+bool shoal_find_store_folder(const char *name, char path[PATH_MAX])
+{
+    return find_folder(name, false, path);
 }

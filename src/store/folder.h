@@ -9,6 +9,9 @@
  * another user could put a file in it: what is kept there is run. */
 bool shoal_store_folder(const char *name, char path[PATH_MAX]);
 
+/* The same for a reader: it makes nothing. */
+bool shoal_find_store_folder(const char *name, char path[PATH_MAX]);
+
 /* FOLDER/NAME. False, with errno set, if that is too long. */
 bool shoal_join_path(char path[PATH_MAX], const char *folder, const char *name);
 

@@ -106,3 +106,14 @@ shoal_digest shoal_hash_digest(const shoal_hash *hash)
     memcpy(digest.bytes, last.state, sizeof digest.bytes);
     return digest;
 }
+
+shoal_digest_text shoal_spell_digest(const shoal_digest *digest)
+{
+    static const char digits[] = "0123456789abcdef";
+    shoal_digest_text spelled = {""};
+    for (size_t i = 0; i < SHOAL_DIGEST_BYTES; i++) {
+        spelled.text[2 * i] = digits[digest->bytes[i] / 16];
+        spelled.text[2 * i + 1] = digits[digest->bytes[i] % 16];
+    }
+    return spelled;
+}

@@ -28,4 +28,11 @@ void shoal_hash_text(shoal_hash *hash, const char *text);
 /* The digest of what was added so far. More may be added afterwards. */
 shoal_digest shoal_hash_digest(const shoal_hash *hash);
 
+typedef struct shoal_digest_text {
+    char text[2 * SHOAL_DIGEST_BYTES + 1];
+} shoal_digest_text;
+
+/* In hexadecimal, with small letters. */
+shoal_digest_text shoal_spell_digest(const shoal_digest *digest);
+
 #endif
