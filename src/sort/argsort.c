@@ -1,6 +1,8 @@
 /* Stable argsort. Each position is packed into a 64-bit word below its key's rank, and the words
  * are sorted. Where a rank has to lose low bits to fit, runs of words with equal tops are packed
  * and sorted again. */
+#include "sort/argsort.h"
+
 #include "pool/pool.h"
 #include "portable/split.h"
 #include "sort/constants.h"
@@ -27,6 +29,7 @@ typedef struct part_state {
 typedef struct piece {
     const void *keys;
     const shoal_sort_job *job;
+    shoal_word_sort *sort;
     stored_u64 *words;
     size_t n;
     bool is_top;
@@ -133,7 +136,7 @@ static shoal_sort_job word_job(const shoal_sort_job *job, unsigned threads)
 static void sort_words(const piece *task)
 {
     shoal_sort_job job = word_job(task->job, task->threads);
-    shoal_cpu_sort(task->words, task->n, &job, task->scratch);
+    task->sort(task->words, task->n, &job, task->scratch);
 }
 
 static void sort_short_run(const piece *task, stored_u64 *words, size_t n)
@@ -176,6 +179,7 @@ static void sort_run(const piece *task, size_t first, size_t end, unsigned threa
     }
     piece run = {.keys = task->keys,
                  .job = task->job,
+                 .sort = task->sort,
                  .words = task->words + first,
                  .n = end - first,
                  .position_bits = task->position_bits,
@@ -271,6 +275,40 @@ size_t shoal_argsort_prefix_need(shoal_shape shape, const shoal_sort_job *job)
     return need(shape.n, true, job);
 }
 
+static piece whole_piece(shoal_word_sort *sort, const void *keys, size_t n,
+                         const shoal_sort_job *job)
+{
+    return (piece){.keys = keys,
+                   .job = job,
+                   .sort = sort,
+                   .n = n,
+                   .is_top = true,
+                   .position_bits = bit_width(n - 1),
+                   .threads = shoal_job_threads(job, n)};
+}
+
+static void sort_whole(piece *all, rank_range ranks, const unpacking *result, shoal_arena scratch)
+{
+    bool fit_in_indices = result->count == all->n && result->index_bytes == sizeof(uint64_t);
+    all->words = fit_in_indices ? result->indices : arena_take(&scratch, all->n * sizeof(uint64_t));
+    all->scratch = scratch;
+    sort_piece(all, ranks);
+}
+
+void shoal_cpu_argsort_by(shoal_word_sort *sort, const void *keys, size_t n, void *indices,
+                          size_t index_bytes, const shoal_sort_job *job, shoal_arena scratch)
+{
+    if (n == 0)
+        return;
+    piece all = whole_piece(sort, keys, n, job);
+    unpacking result = {&all, n, indices, index_bytes};
+    all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
+    rank_range ranks = bound_ranks(&all);
+    if (ranks.low != ranks.high)
+        sort_whole(&all, ranks, &result, scratch);
+    shoal_parallel_for(all.threads, all.threads, unpack_part, &result);
+}
+
 void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indices,
                               size_t index_bytes, const shoal_sort_job *job, shoal_arena scratch)
 {
@@ -284,9 +322,8 @@ void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indice
         shoal_engine_for(sizeof(uint64_t))->argsort_few(keys, n, job, k, indices, index_bytes);
         return;
     }
-    piece all = {.keys = keys, .job = job, .n = n, .is_top = true};
-    all.position_bits = bit_width(n - 1);
-    all.threads = shoal_job_threads(job, n);
+    piece all = whole_piece(shoal_cpu_sort, keys, n, job);
+    unpacking result = {&all, k, indices, index_bytes};
     if (shoal_cpu_sorted_until(keys, n, job) < n) {
         all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
         rank_range ranks = bound_ranks(&all);
@@ -294,13 +331,9 @@ void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indice
             shoal_count_positions(keys, n, ranks, indices, index_bytes, job, scratch);
             return;
         }
-        bool fit_in_indices = k == n && index_bytes == sizeof(uint64_t);
-        all.words = fit_in_indices ? indices : arena_take(&scratch, n * sizeof(uint64_t));
-        all.scratch = scratch;
-        sort_piece(&all, ranks);
+        sort_whole(&all, ranks, &result, scratch);
     }
-    unpacking task = {&all, k, indices, index_bytes};
-    shoal_parallel_for(all.threads, all.threads, unpack_part, &task);
+    shoal_parallel_for(all.threads, all.threads, unpack_part, &result);
 }
 
 void shoal_cpu_argsort(const void *keys, size_t n, void *indices, size_t index_bytes,

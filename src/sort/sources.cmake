@@ -21,18 +21,21 @@ target_sources(shoal_objects PRIVATE
   sort/sort.c
   sort/sorted_until.c
 )
+include(sort/bitonic/sources.cmake)
 include(sort/records/sources.cmake)
 include(sort/merge/sources.cmake)
 include(sort/segments/sources.cmake)
 
-# Builds the template for both word sizes of one instruction set. Further arguments are its flags.
+# Builds the templates for both word sizes of one instruction set. Further arguments are its flags.
 function(shoal_add_engines isa)
   set_property(TARGET shoal_objects APPEND PROPERTY SHOAL_ISAS ${isa})
   foreach(bits 32 64)
     set(source ${CMAKE_CURRENT_BINARY_DIR}/engine_${bits}_${isa}.c)
     configure_file(sort/words/engine_instance.c.in ${source} @ONLY)
-    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${ARGN}")
-    target_sources(shoal_objects PRIVATE ${source})
+    set(steps ${CMAKE_CURRENT_BINARY_DIR}/bitonic_${bits}_${isa}.c)
+    configure_file(sort/bitonic/steps_instance.c.in ${steps} @ONLY)
+    set_source_files_properties(${source} ${steps} PROPERTIES COMPILE_OPTIONS "${ARGN}")
+    target_sources(shoal_objects PRIVATE ${source} ${steps})
   endforeach()
 endfunction()
 

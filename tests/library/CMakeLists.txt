@@ -20,6 +20,11 @@ foreach(name argsort first known_cases memory networks select sort sorted_until)
   add_test_for_each_isa(${name})
   add_test_with_emulated_avx512(${name})
 endforeach()
+add_test_for_each_isa(bitonic)
+if(TARGET emulated_avx512)
+  target_link_libraries(test_bitonic PRIVATE emulated_bitonic)
+  target_compile_definitions(test_bitonic PRIVATE HAS_EMULATED_AVX512)
+endif()
 add_test_for_each_isa(caller_state) # emulated vectors would overflow its small stacks
 target_link_options(test_memory PRIVATE LINKER:--wrap=shoal_arena_allocate)
 
