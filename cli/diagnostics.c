@@ -3,11 +3,18 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static const char *program_name = "shoal";
 static char command_name[32] = "shoal";
+
+void set_program_name(const char *name)
+{
+    program_name = name;
+    (void)snprintf(command_name, sizeof command_name, "%s", name);
+}
 
 void set_subcommand_name(const char *name)
 {
-    (void)snprintf(command_name, sizeof command_name, "shoal %s", name);
+    (void)snprintf(command_name, sizeof command_name, "%s %s", program_name, name);
 }
 
 __attribute__((format(printf, 1, 0))) static void print_message(const char *format,

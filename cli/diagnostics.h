@@ -13,7 +13,8 @@ enum exit_code {
     EXIT_SYSTEM = 3     /* a device or the system failed */
 };
 
-/* Messages start with "shoal SUBCOMMAND: " from now on. */
+/* Messages start with "shoal: " until these make it "PROGRAM: " and "PROGRAM SUBCOMMAND: ". */
+void set_program_name(const char *name);
 void set_subcommand_name(const char *name);
 
 /* Prints one line on standard error and returns `code`. */

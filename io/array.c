@@ -24,20 +24,41 @@ static void swap_if_big_endian(io_array *array)
         io_swap_bytes(array->data, array->layout.count, shoal_type_size(array->layout.type));
 }
 
+bool io_check_raw_size(const char *file, size_t size, shoal_type type, io_error *error)
+{
+    const size_t key_size = shoal_type_size(type);
+    const size_t over = size % key_size;
+    if (over != 0)
+        io_bad_input(error, file,
+                     "byte %zu: truncated, or not %s: the last key has %zu of its %zu bytes",
+                     size - over, shoal_type_name(type), over, key_size);
+    return over == 0;
+}
+
+bool io_check_npy_size(const char *file, size_t start, size_t size, size_t wanted, io_error *error)
+{
+    if (size < wanted)
+        io_bad_input(error, file,
+                     "byte %zu: truncated: the header promises %zu bytes of data, but %zu follow",
+                     start + size, wanted, size);
+    else if (size > wanted)
+        io_bad_input(
+            error, file,
+            "byte %zu: trailing bytes after the %zu bytes of data that the header promises",
+            start + wanted, wanted);
+    return size == wanted;
+}
+
 bool io_array_read_raw(io_input *input, shoal_type type, io_array *array, io_error *error)
 {
     io_bytes bytes;
     if (!io_input_take(input, SIZE_MAX, &bytes, error))
         return false;
-    const size_t size = shoal_type_size(type);
-    const size_t count = bytes.size / size;
-    if (bytes.size % size != 0) {
-        io_bad_input(error, input->name,
-                     "byte %zu: truncated, or not %s: the last key has %zu of its %zu bytes",
-                     count * size, shoal_type_name(type), bytes.size % size, size);
+    if (!io_check_raw_size(input->name, bytes.size, type, error)) {
         free(bytes.data);
         return false;
     }
+    const size_t count = bytes.size / shoal_type_size(type);
     *array = (io_array){.layout = {.type = type, .axes = 1, .shape = {count}, .count = count},
                         .data = bytes.data};
     return true;
@@ -45,24 +66,16 @@ bool io_array_read_raw(io_input *input, shoal_type type, io_array *array, io_err
 
 bool io_array_read_bytes(io_input *input, size_t wanted, void **data, io_error *error)
 {
+    const size_t start = input->offset;
     io_bytes bytes;
     if (!io_input_take(input, wanted + 1, &bytes, error))
         return false;
-    if (bytes.size == wanted) {
-        *data = bytes.data;
-        return true;
+    if (!io_check_npy_size(input->name, start, bytes.size, wanted, error)) {
+        free(bytes.data);
+        return false;
     }
-    if (bytes.size < wanted)
-        io_bad_input(error, input->name,
-                     "byte %zu: truncated: the header promises %zu bytes of data, but %zu follow",
-                     input->offset, wanted, bytes.size);
-    else
-        io_bad_input(
-            error, input->name,
-            "byte %zu: trailing bytes after the %zu bytes of data that the header promises",
-            input->offset - 1, wanted);
-    free(bytes.data);
-    return false;
+    *data = bytes.data;
+    return true;
 }
 
 bool io_array_read_npy(io_input *input, const io_npy_header *header, io_array *array,

@@ -21,6 +21,11 @@ bool io_array_write(io_array *array, io_output *output, io_error *error);
 /* The `wanted` bytes that must be all that follows a .npy header, to release with free(). */
 bool io_array_read_bytes(io_input *input, size_t wanted, void **data, io_error *error);
 
+/* For data that is read some other way: whether `size` bytes are whole raw keys, and whether they
+ * are the `wanted` bytes that a .npy header, which ends at byte `start`, promises. */
+bool io_check_raw_size(const char *file, size_t size, shoal_type type, io_error *error);
+bool io_check_npy_size(const char *file, size_t start, size_t size, size_t wanted, io_error *error);
+
 /* Changes the byte order of aligned keys. */
 void io_swap_bytes(void *keys, size_t count, size_t size);
 

@@ -59,6 +59,11 @@ int io_partial_file_create(const char *folder, mode_t mode)
     return descriptor;
 }
 
+const char *io_partial_file_path(void)
+{
+    return partial_path;
+}
+
 bool io_partial_file_rename(const char *path)
 {
     if (rename(partial_path, path) != 0)

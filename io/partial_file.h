@@ -10,6 +10,9 @@
  * errno set. */
 int io_partial_file_create(const char *folder, mode_t mode);
 
+/* Its name, for other processes that write parts of it. */
+const char *io_partial_file_path(void);
+
 /* Moves it to `path` in one step, or fails with errno set. */
 bool io_partial_file_rename(const char *path);
 
