@@ -8,6 +8,7 @@
 #include <shoal/buffer_sort.h>
 #include <shoal/cuda.h>
 #include <shoal/device.h>
+#include <shoal/error.h>
 #include <shoal/kernel.h>
 #include <shoal/merge.h>
 #include <shoal/opencl.h>

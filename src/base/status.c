@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <shoal/error.h>
+
 /* A sentence fits here, so that a lack of memory can be reported. Of a longer message, such as a
  * compiler's, this has the start, and the heap the whole. */
 static _Thread_local char message[SHOAL_MESSAGE_BYTES];
@@ -59,6 +61,11 @@ void shoal_set_error(const char *format, ...)
     memcpy(message, start, sizeof message);
     if (whole || long_message())
         keep_long_message(whole);
+}
+
+void shoal_set_last_error(const char *text)
+{
+    shoal_set_error("%s", text ? text : "");
 }
 
 const char *shoal_last_error(void)
