@@ -5,6 +5,7 @@
 #define SHOAL_SHOAL_H
 
 #include <shoal/base.h>
+#include <shoal/check.h>
 #include <shoal/buffer_sort.h>
 #include <shoal/cuda.h>
 #include <shoal/device.h>
