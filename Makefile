@@ -7,7 +7,7 @@ JOBS ?= $(shell nproc)
 VENV := $(abspath $(BUILD))/venv
 ARM64_CMOCKA := $(abspath $(BUILD))/arm64-cmocka
 NEED := scripts/install-packages.sh
-TEST_PACKAGES := libcmocka-dev libsimde-dev g++ git pkg-config pocl-opencl-icd ocl-icd-opencl-dev
+TEST_PACKAGES := libcmocka-dev libjansson-dev libsimde-dev g++ git pkg-config pocl-opencl-icd ocl-icd-opencl-dev
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 TEST_OPTIONS := -DSHOAL_BUILD_TESTS=ON -DSHOAL_PYTHON=$(VENV)/bin/python
 SANITIZER_OPTIONS := $(TEST_OPTIONS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
@@ -20,6 +20,8 @@ MAKEFLAGS += --no-print-directory
         build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
+	@$(CC) -include jansson.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) libjansson-dev || \
+	    echo "Going on without Jansson, which only --config needs" >&2
 	cmake -S . -B $(BUILD)
 	cmake --build $(BUILD) --target shoal_cli shoal_shared
 

@@ -14,6 +14,7 @@ add_executable(shoal_cli
   kernel/supervise.c
   kernel/value.c
   main.c
+  output_file.c
   run.c
   selftest.c
   sort.c
@@ -29,3 +30,4 @@ set_target_properties(shoal_cli PROPERTIES
   OUTPUT_NAME shoal
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
 )
+include(config/sources.cmake)

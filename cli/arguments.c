@@ -7,6 +7,13 @@
 
 #include "diagnostics.h"
 
+static const char *const *word_origins;
+
+void set_word_origins(const char *const *origins)
+{
+    word_origins = origins;
+}
+
 bool resembles(const char *typed, const char *name)
 {
     /* What is left between the common start and the common end is the slip. */
@@ -45,6 +52,8 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 {
     const int index_before = optind;
     const int option = getopt_long(argc, argv, letters, options, NULL);
+    if (word_origins != NULL)
+        set_message_origin(option != OPTIONS_END ? word_origins[optind - 1] : NULL);
     if (option != ':' && option != '?')
         return option;
 

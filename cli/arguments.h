@@ -13,6 +13,23 @@ enum {
     FIRST_LONG_OPTION = 256 /* options without a letter take values from here on */
 };
 
+typedef enum operand_kind {
+    NO_OPERANDS,
+    INPUT_OPERAND,  /* [FILE] */
+    KERNEL_OPERANDS /* KERNEL_FILE ARG=VALUE... */
+} operand_kind;
+
+/* What a subcommand that takes --config gives to next_option. */
+typedef struct command_syntax {
+    const char *name;
+    const char *letters;
+    const struct option *options;
+    operand_kind operands;
+} command_syntax;
+
+/* For each word of argv, the file that it came from or NULL: messages about an option name it. */
+void set_word_origins(const char *const *origins);
+
 /* getopt_long with our own messages. `letters` starts with ':'. */
 int next_option(int argc, char **argv, const char *letters, const struct option *options);
 

@@ -28,6 +28,7 @@ static const char help[] =
     "      --repeats N           report the median of N timings (default: 3)\n"
     "      --seed S              the seed of the first repeat's input (default: 1)\n"
     "      --json                print JSON instead of a table\n"
+    "      --config FILE         read settings from a JSON file; flags override them\n"
     "  -h, --help                show this help\n"
     "\n"
     "Examples:\n"
@@ -137,6 +138,8 @@ static const struct option long_options[] = {
     {NULL, 0, NULL, 0},
 };
 
+const command_syntax bench_syntax = {"bench", ":hr", long_options, NO_OPERANDS};
+
 static bool apply_option(int option, request *asked)
 {
     bench_settings *settings = &asked->settings;
@@ -189,7 +192,8 @@ int bench_command(int argc, char **argv)
         .settings = {.options = SHOAL_OPTIONS_INIT, .repeats = 3, .seed = 1},
         .format = &bench_table,
     };
-    for (int option; (option = next_option(argc, argv, ":hr", long_options)) != OPTIONS_END;) {
+    for (int option;
+         (option = next_option(argc, argv, bench_syntax.letters, long_options)) != OPTIONS_END;) {
         if (!apply_option(option, &asked))
             return EXIT_BAD_INPUT;
     }

@@ -5,6 +5,7 @@
 
 static const char *program_name = "shoal";
 static char command_name[32] = "shoal";
+static const char *origin;
 
 void set_program_name(const char *name)
 {
@@ -17,10 +18,17 @@ void set_subcommand_name(const char *name)
     (void)snprintf(command_name, sizeof command_name, "%s %s", program_name, name);
 }
 
+void set_message_origin(const char *file)
+{
+    origin = file;
+}
+
 __attribute__((format(printf, 1, 0))) static void print_message(const char *format,
                                                                 va_list arguments)
 {
     (void)fprintf(stderr, "%s: ", command_name);
+    if (origin != NULL)
+        (void)fprintf(stderr, "%s: ", origin);
     (void)vfprintf(stderr, format, arguments);
     (void)fputc('\n', stderr);
 }

@@ -17,6 +17,9 @@ enum exit_code {
 void set_program_name(const char *name);
 void set_subcommand_name(const char *name);
 
+/* They then name this file too, until it is NULL again. */
+void set_message_origin(const char *file);
+
 /* Prints one line on standard error and returns `code`. */
 __attribute__((format(printf, 2, 3))) int fail(enum exit_code code, const char *format, ...);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "config/config.h"
 #include "diagnostics.h"
 #include "subcommands.h"
 
@@ -21,6 +22,13 @@ static const struct subcommand {
 };
 
 enum { SUBCOMMAND_COUNT = sizeof subcommands / sizeof subcommands[0] };
+
+static const command_syntax *const configurable[] = {
+    &bench_syntax,
+    &run_syntax,
+    &sort_syntax,
+    NULL,
+};
 
 static void print_help(FILE *stream)
 {
@@ -42,14 +50,22 @@ static void print_help(FILE *stream)
                 stream);
 }
 
+static int start(const struct subcommand *command, int argc, char **argv)
+{
+    set_subcommand_name(command->name);
+    int code = exit_code_of(shoal_check_environment());
+    for (size_t i = 0; code == EXIT_DONE && configurable[i] != NULL; i++) {
+        if (strcmp(command->name, configurable[i]->name) == 0)
+            code = expand_config(configurable[i], configurable, &argc, &argv);
+    }
+    return code != EXIT_DONE ? code : command->run(argc, argv);
+}
+
 static int run_subcommand(int argc, char **argv)
 {
     for (size_t i = 0; i < SUBCOMMAND_COUNT; i++) {
-        if (strcmp(argv[0], subcommands[i].name) == 0) {
-            set_subcommand_name(argv[0]);
-            const int code = exit_code_of(shoal_check_environment());
-            return code != EXIT_DONE ? code : subcommands[i].run(argc, argv);
-        }
+        if (strcmp(argv[0], subcommands[i].name) == 0)
+            return start(&subcommands[i], argc, argv);
     }
     for (size_t i = 0; i < SUBCOMMAND_COUNT; i++) {
         if (resembles(argv[0], subcommands[i].name))

@@ -27,6 +27,10 @@ static const char help_end[] =
     "Exit codes: 0 done; 1 not as expected; 2 wrong usage, bad input or a compile\n"
     "error; 3 the kernel crashed or wrote outside a buffer, or the device failed.\n";
 
+static const struct option options[] = {KERNEL_LONG_OPTIONS, {NULL, 0, NULL, 0}};
+
+const command_syntax run_syntax = {"run", KERNEL_OPTION_LETTERS, options, KERNEL_OPERANDS};
+
 enum { JSON_VERSION = 1 };
 
 /* What a kernel prints would spoil the JSON, so it goes to standard error. */
@@ -91,7 +95,6 @@ static int run_request(void *request)
 
 static int parse_and_run(int argc, char **argv, kernel_request *request)
 {
-    static const struct option options[] = {KERNEL_LONG_OPTIONS, {NULL, 0, NULL, 0}};
     int option = 0;
     while ((option = next_option(argc, argv, KERNEL_OPTION_LETTERS, options)) != OPTIONS_END) {
         if (!apply_kernel_option(request, option, optarg))

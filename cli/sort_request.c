@@ -5,6 +5,7 @@
 #include "diagnostics.h"
 #include "io/npy.h"
 #include "sort.h"
+#include "subcommands.h"
 
 static const char help[] =
     "Usage: shoal sort [FILE|-] [OPTION]...\n"
@@ -31,6 +32,7 @@ static const char help[] =
     "      --device D    sort on cpu (the default), opencl[:N], cuda[:N] or gpu; auto\n"
     "                    takes whichever is faster. `shoal devices` lists them\n"
     "      --algorithm A auto (the default), bitonic or radix; all give the same bytes\n"
+    "      --config FILE read settings from a JSON file; flags override them\n"
     "  -h, --help        show this help\n"
     "\n"
     "For text, these override what is guessed:\n"
@@ -87,6 +89,8 @@ static const struct option options[] = {
     {"type", required_argument, NULL, OPTION_TYPE},
     {NULL, 0, NULL, 0},
 };
+
+const command_syntax sort_syntax = {"sort", ":cho:rt:", options, INPUT_OPERAND};
 
 void print_sort_help(void)
 {
@@ -199,7 +203,7 @@ int parse_sort_request(int argc, char **argv, sort_request *asked)
     *asked = (sort_request){
         .input_path = "-", .first = SIZE_MAX, .axis = -1, .table.sort = SHOAL_OPTIONS_INIT};
     int option = 0;
-    while ((option = next_option(argc, argv, ":cho:rt:", options)) != OPTIONS_END) {
+    while ((option = next_option(argc, argv, sort_syntax.letters, options)) != OPTIONS_END) {
         if (!apply_option(option, asked))
             return EXIT_BAD_INPUT;
     }

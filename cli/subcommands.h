@@ -3,6 +3,13 @@
 #ifndef SHOAL_CLI_SUBCOMMANDS_H
 #define SHOAL_CLI_SUBCOMMANDS_H
 
+#include "arguments.h"
+
+/* Of those that take --config. */
+extern const command_syntax bench_syntax;
+extern const command_syntax run_syntax;
+extern const command_syntax sort_syntax;
+
 int bench_command(int argc, char **argv);
 int devices_command(int argc, char **argv);
 int run_command(int argc, char **argv);

@@ -40,6 +40,7 @@ const char kernel_options_help[] =
     "      --tolerance T          let floating-point elements differ by T, or by that\n"
     "                             share of an expected value above 1 (default: 0)\n"
     "      --json                 print the outcome as JSON\n"
+    "      --config FILE          read settings from a JSON file; flags override them\n"
     "  -h, --help                 show this help\n";
 
 int begin_kernel_request(kernel_request *request, int argc)

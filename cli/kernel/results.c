@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/diagnostics.h"
 #include "cli/json.h"
+#include "cli/output_file.h"
 
 static const char *file_of(const char *word)
 {
@@ -32,15 +32,7 @@ static int check_saving(const kernel_request *request, const char *path)
             return fail_usage("binary on standard output would garble what else goes there");
         return EXIT_DONE;
     }
-    struct stat facts;
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode))
-        return EXIT_DONE;
-    io_error error;
-    io_output output;
-    if (!io_output_open(&output, path, &error))
-        return fail_io(&error);
-    io_output_discard(&output);
-    return EXIT_DONE;
+    return probe_output(path);
 }
 
 static int load_expected(const kernel_value *value, const char *path, io_array *expected)

@@ -30,7 +30,9 @@ def need_wide_atomics(device):
 
 
 @pytest.mark.parametrize(
-    "path", [*sorted(EXAMPLES.glob("*.cu")), ROOT / "docs/kernels.md"], ids=lambda path: path.name
+    "path",
+    [*sorted(EXAMPLES.glob("*.cu")), ROOT / "docs/kernels.md", ROOT / "docs/config.md"],
+    ids=lambda path: path.name,
 )
 def test_commands_print_what_the_text_says(device, path):
     if path.stem in ("reduction", "ring_producers"):

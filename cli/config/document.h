@@ -1,0 +1,16 @@
+/* A config file as JSON. */
+#ifndef SHOAL_CLI_CONFIG_DOCUMENT_H
+#define SHOAL_CLI_CONFIG_DOCUMENT_H
+
+#include <jansson.h>
+
+enum { CONFIG_VERSION = 1 };
+
+/* Gives an object of a version that we read, for the caller to release, or NULL. Returns an exit
+ * code. */
+int load_document(const char *path, json_t **document);
+
+/* What to put before a relative path in the file: "", or its folder with a slash. */
+const char *folder_of_document(const char *path);
+
+#endif

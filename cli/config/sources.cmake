@@ -1,0 +1,17 @@
+# A wheel can't count on a shared Jansson where it is installed.
+if(SKBUILD)
+  find_library(JANSSON_LIBRARY libjansson.a)
+endif()
+find_library(JANSSON_LIBRARY jansson)
+find_path(JANSSON_INCLUDE_DIR jansson.h)
+option(SHOAL_WITH_JANSSON "Let the command read config files, if Jansson is installed" ON)
+
+target_sources(shoal_cli PRIVATE config/expand.c config/keys.c config/settings.c)
+if(SHOAL_WITH_JANSSON AND JANSSON_LIBRARY AND JANSSON_INCLUDE_DIR)
+  target_sources(shoal_cli PRIVATE config/document.c config/read.c config/write.c)
+  target_include_directories(shoal_cli SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+  target_link_libraries(shoal_cli PRIVATE ${JANSSON_LIBRARY})
+else()
+  message(STATUS "The command will refuse --config: it is built without Jansson (libjansson-dev)")
+  target_sources(shoal_cli PRIVATE config/absent.c)
+endif()
