@@ -22,6 +22,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 include(lang/sources.cmake)
 include(sort/sources.cmake)
 include(device/sources.cmake)
+include(device_sort/sources.cmake)
 
 add_library(shoal_static STATIC $<TARGET_OBJECTS:shoal_objects>)
 add_library(shoal::static ALIAS shoal_static)

@@ -1,6 +1,6 @@
 #include <shoal/sort.h>
 
-#include "api/call.h"
+#include "api/route.h"
 #include "sort/records/records.h"
 
 shoal_status shoal_sort_pairs(void *keys, size_t n, shoal_type type, void *values,
@@ -16,6 +16,9 @@ shoal_status shoal_sort_pairs(void *keys, size_t n, shoal_type type, void *value
                                   {"values", values, n, value_size, WRITTEN}));
     if (n < 2)
         return SHOAL_OK;
+    if (is_routed(&call))
+        return shoal_route_sort(&call, SHOAL_OPERATION_SORT_PAIRS, keys, n, type, values,
+                                value_size);
     RETURN_IF_FAILED(
         shoal_acquire_scratch(&call, shoal_pairs_need, (shoal_shape){n, value_size, 0}));
     shoal_cpu_sort_pairs(keys, n, values, value_size, &call.job, call.scratch);

@@ -1,6 +1,6 @@
 #include <shoal/scratch.h>
 
-#include "api/call.h"
+#include "api/route.h"
 #include "sort/merge/merge.h"
 #include "sort/records/records.h"
 #include "sort/segments/segments.h"
@@ -69,6 +69,7 @@ shoal_status shoal_scratch_size(shoal_operation operation, size_t n, shoal_type 
     RETURN_IF_FAILED(check_shape(&call, facts->item, shape));
     bool stays_on_caller = operation == SHOAL_OPERATION_SORT_WITH && call.options.threads == 0;
     call.job.threads = stays_on_caller ? 1 : shoal_job_threads(&call.job, n);
-    *size = facts->need(shape, &call.job);
+    shoal_need *need = shoal_algorithm_need((shoal_algorithm)call.options.algorithm, operation);
+    *size = (need ? need : facts->need)(shape, &call.job);
     return SHOAL_OK;
 }

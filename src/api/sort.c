@@ -1,6 +1,6 @@
 #include <shoal/sort.h>
 
-#include "api/call.h"
+#include "api/route.h"
 #include "sort/engine.h"
 #include "sort/sort.h"
 
@@ -10,6 +10,8 @@ NEVER_INLINE shoal_status sort_any_keys(void *keys, size_t n, shoal_type type,
     shoal_call call;
     RETURN_IF_FAILED(begin_typed_call(&call, "shoal_sort", type, options));
     RETURN_IF_FAILED(CHECK_ARRAYS(&call, {"keys", keys, n, call.job.key_bytes, WRITTEN}));
+    if (is_routed(&call))
+        return shoal_route_sort(&call, SHOAL_OPERATION_SORT, keys, n, type, NULL, 0);
     if (shoal_try_sort_without_scratch(keys, n, &call.job))
         return SHOAL_OK;
     (void)shoal_try_acquire_scratch(&call, shoal_sort_need, (shoal_shape){.n = n});
@@ -34,7 +36,7 @@ shoal_status shoal_sort(void *keys, size_t n, shoal_type type, const shoal_optio
 
 static shoal_status argsort_first(const char *function, const void *keys, size_t n, shoal_type type,
                                   size_t k, void *indices, shoal_type index_type,
-                                  const shoal_options *options)
+                                  const shoal_options *options, bool is_whole)
 {
     shoal_call call;
     size_t index_bytes;
@@ -45,6 +47,9 @@ static shoal_status argsort_first(const char *function, const void *keys, size_t
                           function, k, n);
     RETURN_IF_FAILED(CHECK_ARRAYS(&call, {"keys", keys, n, call.job.key_bytes, READ},
                                   {"indices", indices, k, index_bytes, WRITTEN}));
+    if (is_routed(&call) && is_whole)
+        return shoal_route_sort(&call, SHOAL_OPERATION_ARGSORT, (void *)keys, n, type, indices,
+                                index_bytes);
     shoal_need *need = k == n ? shoal_argsort_need : shoal_argsort_first_need;
     RETURN_IF_FAILED(shoal_acquire_scratch(&call, need, (shoal_shape){n, index_bytes, k}));
     if (k == n)
@@ -57,13 +62,13 @@ static shoal_status argsort_first(const char *function, const void *keys, size_t
 shoal_status shoal_argsort(const void *keys, size_t n, shoal_type type, void *indices,
                            shoal_type index_type, const shoal_options *options)
 {
-    return argsort_first(__func__, keys, n, type, n, indices, index_type, options);
+    return argsort_first(__func__, keys, n, type, n, indices, index_type, options, true);
 }
 
 shoal_status shoal_argsort_first(const void *keys, size_t n, shoal_type type, size_t k,
                                  void *indices, shoal_type index_type, const shoal_options *options)
 {
-    return argsort_first(__func__, keys, n, type, k, indices, index_type, options);
+    return argsort_first(__func__, keys, n, type, k, indices, index_type, options, false);
 }
 
 shoal_status shoal_select(const void *keys, size_t n, shoal_type type, const size_t *ranks,

@@ -1,7 +1,5 @@
 #include "base/options.h"
 
-#include <shoal/device.h>
-
 #include "base/status.h"
 #include "base/versioned.h"
 
@@ -17,12 +15,6 @@ static const shoal_versioned layout = {
     .narrow_bytes = offsetof(shoal_options, device),
 };
 
-/* A device starts with its description, so a program that only sorts links no back end. */
-static bool is_cpu(const shoal_device *device)
-{
-    return ((const shoal_device_info *)(const void *)device)->backend == SHOAL_BACKEND_CPU;
-}
-
 static shoal_status check_values(const char *function, const shoal_options *options)
 {
     if (options->flags & ~SHOAL_KNOWN_FLAGS)
@@ -35,14 +27,6 @@ static shoal_status check_values(const char *function, const shoal_options *opti
     if (options->algorithm > SHOAL_ALGORITHM_RADIX)
         return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: options.algorithm is %u, no shoal_algorithm",
                           function, options->algorithm);
-    if (options->algorithm != SHOAL_ALGORITHM_AUTO)
-        return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
-                          "%s: this version has no algorithm but SHOAL_ALGORITHM_AUTO", function);
-    if (options->device && !is_cpu(options->device))
-        return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
-                          "%s: this version sorts on the CPU only; give that device, or NULL, as "
-                          "options.device",
-                          function);
     if (!options->scratch && options->scratch_size)
         return shoal_fail(SHOAL_ERROR_ARGUMENT,
                           "%s: options.scratch is NULL, but has a size of %zu", function,

@@ -27,12 +27,28 @@ enum { SHOAL_MOST_COMPILER_FLAGS = 64 };
 typedef struct shoal_backend_table shoal_backend_table;
 typedef atomic_size_t shoal_references;
 
+/* Sorts host memory on a device other than the CPU. `items` are the values or the indices. A
+ * failure changes nothing. `*is_done` stays false where the sort is better left to the CPU. */
+struct shoal_sort_task;
+typedef shoal_status shoal_host_sort(shoal_device *device, const struct shoal_sort_task *task,
+                                     void *keys, void *items, bool *is_done);
+
 struct shoal_device {
     shoal_device_info info; /* first, for the sorts, which see only the public headers' types */
     const shoal_backend_table *table;
     shoal_references references;
     uint32_t index; /* in its back end's list, or SHOAL_WRAPPED */
+    /* "auto" on a GPU is only this struct. It stands for that GPU, which it holds here. */
+    shoal_device *chosen;
+    /* A pointer, so that a program that only sorts links no back end. */
+    shoal_host_sort *sort_host_memory;
+    _Atomic(struct shoal_sort_programs *) sort_programs;
 };
+
+static inline shoal_device *chosen_device(shoal_device *device)
+{
+    return device && device->chosen ? device->chosen : device;
+}
 
 #define SHOAL_WRAPPED UINT32_MAX
 
@@ -40,6 +56,7 @@ struct shoal_queue {
     shoal_device *device;
     shoal_references references;
     _Atomic(struct shoal_failure *) failure; /* the first since the last wait */
+    _Atomic(struct shoal_sort_scratch *) sort_scratch;
 };
 
 struct shoal_mark {
@@ -52,7 +69,8 @@ struct shoal_buffer {
     shoal_references references;
     size_t size;
     shoal_memory memory;
-    void *host; /* open_buffer sets it for shared memory */
+    void *host;                /* open_buffer sets it for shared memory */
+    uintptr_t wrapped_address; /* and this for a caller's pointer */
 };
 
 typedef struct shoal_kernel {
@@ -156,6 +174,11 @@ struct shoal_backend_table {
 
 /* Each is defined in its folder. */
 extern const shoal_backend_table shoal_cpu_backend, shoal_opencl_backend, shoal_cuda_backend;
+
+/* These are defined in device_sort/, which keeps its state in the handles until they close. */
+shoal_host_sort shoal_sort_host_memory;
+void shoal_drop_sort_programs(shoal_device *device);
+void shoal_drop_sort_scratch(shoal_queue *queue);
 
 /* `shoal_retain(&buffer->references)`; the public shoal_*_release functions undo it. */
 static inline void shoal_retain(shoal_references *references)

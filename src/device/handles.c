@@ -46,6 +46,7 @@ shoal_status shoal_make_device(const shoal_backend_table *table, uint32_t index,
     if (!device)
         return SHOAL_ERROR_MEMORY;
     *device = (shoal_device){.table = table, .references = 1, .index = index};
+    device->sort_host_memory = shoal_sort_host_memory;
     if (info)
         device->info = *info;
     shoal_status status = table->open_device(device, native);
@@ -58,15 +59,36 @@ shoal_status shoal_make_device(const shoal_backend_table *table, uint32_t index,
     return SHOAL_OK;
 }
 
+shoal_status shoal_make_automatic(shoal_device *chosen, shoal_device **made)
+{
+    shoal_device *device = shoal_allocate_handle(sizeof *device);
+    if (!device) {
+        shoal_device_release(chosen);
+        return SHOAL_ERROR_MEMORY;
+    }
+    *device = (shoal_device){.info = chosen->info,
+                             .table = chosen->table,
+                             .references = 1,
+                             .index = SHOAL_WRAPPED,
+                             .chosen = chosen,
+                             .sort_host_memory = shoal_sort_host_memory};
+    *made = device;
+    return SHOAL_OK;
+}
+
 void shoal_destroy_device(shoal_device *device)
 {
-    if (!shoal_is_inherited(device))
+    shoal_drop_sort_programs(device);
+    if (device->chosen)
+        shoal_device_release(device->chosen);
+    else if (!shoal_is_inherited(device))
         device->table->close_device(device);
     free(device);
 }
 
 shoal_status shoal_make_queue(shoal_device *device, const void *native, shoal_queue **made)
 {
+    device = chosen_device(device);
     RETURN_IF_FAILED(check_usable(device));
     shoal_queue *queue = shoal_allocate_handle(device->table->queue_bytes);
     if (!queue)
@@ -114,6 +136,7 @@ static void drop_queue(shoal_queue *queue)
     if (!drop_reference(&queue->references))
         return;
     shoal_device *device = queue->device;
+    shoal_drop_sort_scratch(queue);
     if (!shoal_is_inherited(device))
         device->table->close_queue(queue);
     free_failure(atomic_load(&queue->failure));
@@ -160,6 +183,7 @@ void shoal_mark_release(shoal_mark *mark)
 shoal_status shoal_make_buffer(shoal_device *device, size_t size, shoal_memory memory,
                                const void *initial, const void *native, shoal_buffer **made)
 {
+    device = chosen_device(device);
     RETURN_IF_FAILED(check_usable(device));
     shoal_buffer *buffer = shoal_allocate_handle(device->table->buffer_bytes);
     if (!buffer)

@@ -60,6 +60,8 @@ void *shoal_allocate_handle(size_t bytes);
 shoal_status shoal_make_device(const shoal_backend_table *table, uint32_t index,
                                const shoal_device_info *info, const void *native,
                                shoal_device **made);
+/* The handle for "auto", which takes over the caller's reference to the GPU. */
+shoal_status shoal_make_automatic(shoal_device *chosen, shoal_device **made);
 void shoal_destroy_device(shoal_device *device);
 
 shoal_status shoal_make_queue(shoal_device *device, const void *native, shoal_queue **made);

@@ -94,6 +94,7 @@ static shoal_status build(shoal_program *program, shoal_source *source)
 shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint32_t flags,
                                 shoal_program **made)
 {
+    device = chosen_device(device);
     RETURN_IF_FAILED(shoal_load_compiler(device->table->backend));
     shoal_program *program = shoal_allocate_handle(device->table->program_bytes);
     if (!program)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "device/registry.h"
+#include "device/handles.h"
 
 static bool is_better(const shoal_device_info *a, const shoal_device_info *b)
 {
@@ -44,6 +44,12 @@ static shoal_status open_gpu(shoal_device **device)
                       shoal_last_error());
 }
 
+static shoal_status open_automatic(shoal_device **device)
+{
+    shoal_device *gpu = NULL;
+    return open_gpu(&gpu) == SHOAL_OK ? shoal_make_automatic(gpu, device) : open_cpu(device);
+}
+
 /* `rest` is what follows the back end's name: "" or ":N". */
 static shoal_status open_numbered(shoal_backend backend, const char *selector, const char *rest,
                                   shoal_device **device)
@@ -81,7 +87,7 @@ shoal_status shoal_open_selected(const char *selector, shoal_device **device)
     if (strcmp(selector, "gpu") == 0)
         return open_gpu(device);
     if (strcmp(selector, "auto") == 0)
-        return open_gpu(device) == SHOAL_OK ? SHOAL_OK : open_cpu(device);
+        return open_automatic(device);
     const char *rest = after_name(selector, "opencl");
     if (rest)
         return open_numbered(SHOAL_BACKEND_OPENCL, selector, rest, device);

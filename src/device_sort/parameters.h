@@ -42,19 +42,31 @@ typedef struct shoal_sort_class {
     bool has_items; /* values or indices */
 } shoal_sort_class;
 
+static inline shoal_sort_class class_of(const shoal_sort_task *task)
+{
+    return (shoal_sort_class){shoal_type_size(task->type), task->item_bytes > 0};
+}
+
 shoal_sort_parameters shoal_default_sort_parameters(const shoal_device_info *device,
-                                                    shoal_sort_class class);
+                                                    shoal_sort_class kind);
 
 /* Whether they are candidates that go together, and fit the device's limits. */
-bool shoal_sort_parameters_fit(const shoal_device_info *device, shoal_sort_class class,
+bool shoal_sort_parameters_fit(const shoal_device_info *device, shoal_sort_class kind,
                                const shoal_sort_parameters *parameters);
+
+/* Makes the radix sort's tiles smaller until they fit, with positions of that size. */
+void shoal_shrink_radix_to_fit(const shoal_device_info *device, size_t key_bytes,
+                               size_t position_bytes, shoal_sort_parameters *parameters);
+
+/* For a kernel that needs too many registers. False if its blocks are of one thread already. */
+bool shoal_lower_threads(shoal_sort_parameters *parameters, shoal_algorithm algorithm);
 
 /* The saved ones if they fit, and else the defaults. This opens a file. */
 shoal_sort_parameters shoal_read_sort_parameters(const shoal_device_info *device,
-                                                 shoal_sort_class class);
+                                                 shoal_sort_class kind);
 
 /* Says whether that worked. Later sorts of this process use them too. */
-bool shoal_save_sort_parameters(const shoal_device_info *device, shoal_sort_class class,
+bool shoal_save_sort_parameters(const shoal_device_info *device, shoal_sort_class kind,
                                 const shoal_sort_parameters *parameters);
 
 /* Queues the sort as kernels, also on the CPU device, and with NULL under the saved parameters.

@@ -14,6 +14,7 @@ typedef struct shoal_sort_task {
     uint32_t flags;
     shoal_algorithm algorithm;
     unsigned threads; /* for the host's part; 0 is the default */
+    bool is_wide;     /* for tests: count in 64 bits, as for a huge n */
 } shoal_sort_task;
 
 /* Where an array starts on a device. */

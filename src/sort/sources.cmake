@@ -1,5 +1,6 @@
 target_sources(shoal_objects PRIVATE
   api/call.c
+  api/route.c
   api/scratch.c
   api/sort.c
   base/memory.c
@@ -16,6 +17,7 @@ target_sources(shoal_objects PRIVATE
   sort/job.c
   sort/narrow.c
   sort/places.c
+  sort/radix.c
   sort/radix_16.c
   sort/select.c
   sort/sort.c

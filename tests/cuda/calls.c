@@ -252,9 +252,6 @@ static void foreign_handles_are_refused(void **state)
     expect_refusal(shoal_launch(held.queue, held.program, NULL, SHOAL_LAUNCH_SIZE(.items = 1),
                                 SHOAL_ARGUMENTS(buffer, 0, 0, 0, held.x)),
                    "(float *x): the buffer belongs to another device (cuda:1)");
-    int key = 0;
-    expect_failure(shoal_sort(&key, 1, SHOAL_I32, SHOAL_OPTIONS(.device = other)),
-                   SHOAL_ERROR_UNSUPPORTED, "CPU only");
     shoal_buffer_release(buffer);
     shoal_queue_release(queue);
     shoal_device_release(other);

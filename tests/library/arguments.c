@@ -99,8 +99,6 @@ static void bad_option_values(void **state)
     expect_refusal(sort_with(SHOAL_OPTIONS(.flags = 0x81)), "0x80");
     expect_refusal(sort_with(SHOAL_OPTIONS(.threads = UINT32_MAX)), "threads");
     expect_refusal(sort_with(SHOAL_OPTIONS(.algorithm = 3)), "algorithm");
-    expect_failure(sort_with(SHOAL_OPTIONS(.algorithm = SHOAL_ALGORITHM_RADIX)),
-                   SHOAL_ERROR_UNSUPPORTED, "SHOAL_ALGORITHM_AUTO");
 }
 
 static void options_of_other_sizes(void **state)

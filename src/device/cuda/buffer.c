@@ -72,6 +72,7 @@ static shoal_status adopt_pointer(cuda_buffer *buffer, void *pointer)
     cu_address address = (uintptr_t)pointer;
     buffer->is_wrapped = true;
     buffer->address = address;
+    buffer->base.wrapped_address = address;
     if (buffer->base.size == 0)
         return SHOAL_OK;
     pointer_facts facts = {0};

@@ -62,6 +62,7 @@ shoal_status shoal_opencl_open_buffer(shoal_buffer *base, const void *initial, c
     int error = SHOAL_CL_SUCCESS;
     if (native) {
         buffer->memory = *(const opencl_memory *)native;
+        base->wrapped_address = (uintptr_t)buffer->memory.pointer;
         return adopt(buffer, device);
     }
     if (base->memory == SHOAL_MEMORY_SHARED) {

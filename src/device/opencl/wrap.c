@@ -54,14 +54,19 @@ static bool is_opencl(const shoal_device *device)
     return device && device->table == &shoal_opencl_backend;
 }
 
+static const opencl_device *opened(const shoal_device *device)
+{
+    return (const opencl_device *)(device->chosen ? device->chosen : device);
+}
+
 void *shoal_opencl_context(const shoal_device *device)
 {
-    return is_opencl(device) ? ((const opencl_device *)device)->context : NULL;
+    return is_opencl(device) ? opened(device)->context : NULL;
 }
 
 void *shoal_opencl_device_id(const shoal_device *device)
 {
-    return is_opencl(device) ? ((const opencl_device *)device)->facts.id : NULL;
+    return is_opencl(device) ? opened(device)->facts.id : NULL;
 }
 
 void *shoal_opencl_queue(const shoal_queue *queue)
