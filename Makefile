@@ -26,7 +26,7 @@ all: build-tools
 	cmake --build $(BUILD) --target shoal_cli shoal_shared
 
 demo: all
-	$(BUILD)/shoal bench
+	$(BUILD)/shoal bench --device all
 
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)

@@ -1,8 +1,10 @@
 add_executable(shoal_cli
   arguments.c
   bench.c
+  bench_device.c
   bench_measure.c
   bench_report.c
+  bench_run.c
   devices.c
   diagnostics.c
   json.c

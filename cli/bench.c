@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "arguments.h"
-#include "bench_report.h"
+#include "bench_run.h"
 #include "diagnostics.h"
 #include "subcommands.h"
 
@@ -11,8 +11,10 @@ static const char help[] =
     "Usage: shoal bench [OPTION]...\n"
     "\n"
     "Times shoal beside the C library's qsort, for every combination of the chosen\n"
-    "types, sizes and distributions. Each repeat has fresh input, and each result is\n"
-    "verified against a plain stable sort; a wrong one ends the run with exit code 1.\n"
+    "types, sizes, distributions, devices and algorithms. Each repeat has fresh input,\n"
+    "and each result is verified against a plain stable sort; a wrong one ends the run\n"
+    "with exit code 1. For OpenCL and CUDA it shows the kernels' and the transfers'\n"
+    "time apart, and halves the largest size to find where each overtakes the CPU.\n"
     "\n"
     "Options (a LIST is separated by commas):\n"
     "      --types LIST          all, or any of (default: f32)\n"
@@ -22,6 +24,9 @@ static const char help[] =
     "                            uniform normal log-uniform zipf 16-distinct all-equal\n"
     "                            sorted reversed nearly-sorted organ-pipe sawtooth\n"
     "                            some-nan half-zeros outlier random-bits\n"
+    "      --device LIST         all, or any of cpu, opencl[:N], cuda[:N], gpu and auto\n"
+    "                            (default: cpu)\n"
+    "      --algorithm LIST      all, or any of auto, bitonic and radix (default: auto)\n"
     "  -r, --reverse             put the largest first\n"
     "      --threads N           give shoal at most N threads (default: SHOAL_THREADS,\n"
     "                            or all cores); qsort has one\n"
@@ -34,25 +39,15 @@ static const char help[] =
     "Examples:\n"
     "  shoal bench\n"
     "  shoal bench --types u32,f64 --sizes 100,1e4,1e6 --threads 1\n"
+    "  shoal bench --device all --algorithm all\n"
     "  shoal bench --sizes 2^20 --distributions all --json > times.json\n";
-
-enum { MAX_LIST_LENGTH = 64 };
 
 /* Keeps every count of bytes within a size_t. */
 #define MAX_KEYS (SIZE_MAX / 64)
 
-/* Types, sizes or distributions. */
-typedef struct list {
-    uint64_t items[MAX_LIST_LENGTH];
-    size_t length;
-} list;
-
 typedef struct request {
-    list types;
-    list sizes;
-    list distributions;
-    bench_settings settings;
-    const bench_format *format;
+    bench_plan plan;
+    char *selectors; /* NULL without --device */
     bool wants_help;
 } request;
 
@@ -69,6 +64,14 @@ static bool parse_type_item(const char *text, uint64_t *item)
 static bool parse_size_item(const char *text, uint64_t *item)
 {
     return parse_count("--sizes", text, 1, MAX_KEYS, item);
+}
+
+static bool parse_algorithm_item(const char *text, uint64_t *item)
+{
+    uint32_t algorithm = SHOAL_ALGORITHM_AUTO;
+    const bool is_known = parse_algorithm(text, &algorithm);
+    *item = algorithm;
+    return is_known;
 }
 
 static bool parse_distribution_item(const char *text, uint64_t *item)
@@ -91,11 +94,11 @@ static bool parse_distribution_item(const char *text, uint64_t *item)
 }
 
 /* Cuts `text` up in place. */
-static bool parse_list(char *text, item_parser *parse_item, list *parsed)
+static bool parse_list(char *text, item_parser *parse_item, bench_list *parsed)
 {
     for (parsed->length = 0; text != NULL; parsed->length++) {
-        if (parsed->length == MAX_LIST_LENGTH) {
-            fail_usage("a list may have at most %d entries", MAX_LIST_LENGTH);
+        if (parsed->length == BENCH_MAX_LIST_LENGTH) {
+            fail_usage("a list may have at most %d entries", BENCH_MAX_LIST_LENGTH);
             return false;
         }
         if (!parse_item(strsep(&text, ","), &parsed->items[parsed->length]))
@@ -106,7 +109,7 @@ static bool parse_list(char *text, item_parser *parse_item, list *parsed)
 
 /* As parse_list, but "all" stands for the values from `first` to `last`. */
 static bool parse_names(char *text, item_parser *parse_item, uint64_t first, uint64_t last,
-                        list *parsed)
+                        bench_list *parsed)
 {
     if (strcmp(text, "all") != 0)
         return parse_list(text, parse_item, parsed);
@@ -116,7 +119,9 @@ static bool parse_names(char *text, item_parser *parse_item, uint64_t first, uin
 }
 
 enum {
-    OPTION_DISTRIBUTIONS = FIRST_LONG_OPTION,
+    OPTION_ALGORITHM = FIRST_LONG_OPTION,
+    OPTION_DEVICE,
+    OPTION_DISTRIBUTIONS,
     OPTION_JSON,
     OPTION_REPEATS,
     OPTION_SEED,
@@ -126,6 +131,8 @@ enum {
 };
 
 static const struct option long_options[] = {
+    {"algorithm", required_argument, NULL, OPTION_ALGORITHM},
+    {"device", required_argument, NULL, OPTION_DEVICE},
     {"distributions", required_argument, NULL, OPTION_DISTRIBUTIONS},
     {"help", no_argument, NULL, 'h'},
     {"json", no_argument, NULL, OPTION_JSON},
@@ -142,55 +149,42 @@ const command_syntax bench_syntax = {"bench", ":hr", long_options, NO_OPERANDS};
 
 static bool apply_option(int option, request *asked)
 {
-    bench_settings *settings = &asked->settings;
+    bench_plan *plan = &asked->plan;
+    bench_settings *settings = &plan->settings;
     switch (option) {
     case 'h': asked->wants_help = true; return true;
     case 'r': settings->options.flags |= SHOAL_DESCENDING; return true;
+    case OPTION_ALGORITHM:
+        plan->report.has_choices = true;
+        return parse_names(optarg, parse_algorithm_item, SHOAL_ALGORITHM_AUTO,
+                           SHOAL_ALGORITHM_RADIX, &plan->algorithms);
+    case OPTION_DEVICE:
+        plan->report.has_choices = true;
+        asked->selectors = optarg;
+        return true;
     case OPTION_DISTRIBUTIONS:
         return parse_names(optarg, parse_distribution_item, 0, WORKLOAD_DISTRIBUTION_COUNT - 1,
-                           &asked->distributions);
-    case OPTION_JSON: asked->format = &bench_json; return true;
+                           &plan->distributions);
+    case OPTION_JSON: plan->report.is_json = true; return true;
     case OPTION_REPEATS:
         return parse_count("--repeats", optarg, 1, BENCH_MAX_REPEATS, &settings->repeats);
     case OPTION_SEED: return parse_count("--seed", optarg, 0, UINT64_MAX, &settings->seed);
-    case OPTION_SIZES: return parse_list(optarg, parse_size_item, &asked->sizes);
+    case OPTION_SIZES: return parse_list(optarg, parse_size_item, &plan->sizes);
     case OPTION_THREADS: return parse_threads(optarg, &settings->options.threads);
     case OPTION_TYPES:
-        return parse_names(optarg, parse_type_item, SHOAL_U8, SHOAL_F64, &asked->types);
+        return parse_names(optarg, parse_type_item, SHOAL_U8, SHOAL_F64, &plan->types);
     default: return false;
     }
-}
-
-static int measure_all(const request *asked)
-{
-    const size_t per_size = asked->distributions.length;
-    const size_t per_type = asked->sizes.length * per_size;
-    for (size_t i = 0; i < asked->types.length * per_type; i++) {
-        /* Shows what there is so far. The caller reports a failure to write. */
-        if (fflush(stdout) != 0)
-            return EXIT_SYSTEM;
-        const bench_case input = {
-            .type = (shoal_type)asked->types.items[i / per_type],
-            .n = (size_t)asked->sizes.items[i % per_type / per_size],
-            .distribution = (workload_distribution)asked->distributions.items[i % per_size],
-        };
-        bench_times times;
-        const int code = bench_measure(&asked->settings, input, &times);
-        if (code != EXIT_DONE)
-            return code;
-        asked->format->result(input, times, i == 0);
-    }
-    return EXIT_DONE;
 }
 
 int bench_command(int argc, char **argv)
 {
     request asked = {
-        .types = {{SHOAL_F32}, 1},
-        .sizes = {{1U << 22}, 1},
-        .distributions = {{WORKLOAD_UNIFORM}, 1},
-        .settings = {.options = SHOAL_OPTIONS_INIT, .repeats = 3, .seed = 1},
-        .format = &bench_table,
+        .plan.types = {{SHOAL_F32}, 1},
+        .plan.sizes = {{1U << 22}, 1},
+        .plan.distributions = {{WORKLOAD_UNIFORM}, 1},
+        .plan.algorithms = {{SHOAL_ALGORITHM_AUTO}, 1},
+        .plan.settings = {.options = SHOAL_OPTIONS_INIT, .repeats = 3, .seed = 1},
     };
     for (int option;
          (option = next_option(argc, argv, bench_syntax.letters, long_options)) != OPTIONS_END;) {
@@ -204,8 +198,11 @@ int bench_command(int argc, char **argv)
     if (optind < argc)
         return fail_usage("unexpected argument '%s'", argv[optind]);
 
-    asked.format->begin(&asked.settings);
-    const int code = measure_all(&asked);
-    asked.format->end(code == EXIT_DONE);
+    char cpu[] = "cpu";
+    int code =
+        bench_open_devices(asked.selectors != NULL ? asked.selectors : cpu, &asked.plan.devices);
+    if (code == EXIT_DONE)
+        code = bench_run(&asked.plan);
+    bench_close_devices(&asked.plan.devices);
     return code;
 }

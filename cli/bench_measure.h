@@ -20,13 +20,29 @@ typedef struct bench_case {
     workload_distribution distribution;
 } bench_case;
 
-/* Medians, in nanoseconds a key. */
+typedef struct bench_device {
+    const char *selector;
+    shoal_device *handle;
+    shoal_queue *queue; /* NULL unless the keys always travel to the device */
+} bench_device;
+
+/* Medians, in nanoseconds a key. The last two are of a sort of a buffer, on the device's clock, and
+ * NAN if the device has no queue or can't hold the keys at once. */
 typedef struct bench_times {
-    double shoal;
-    double qsort;
+    double whole; /* the call on host memory */
+    double kernel;
+    double transfer; /* there and back */
 } bench_times;
 
-/* Returns an exit code, and has said why unless it is EXIT_DONE. A wrong result is EXIT_VERDICT. */
-int bench_measure(const bench_settings *settings, bench_case input, bench_times *times);
+typedef struct bench_contender {
+    const bench_device *device; /* NULL: qsort */
+    uint32_t algorithm;
+    bench_times times;
+} bench_contender;
+
+/* Sets the times of all, which take turns on the same input. Returns an exit code, and has said why
+ * unless it is EXIT_DONE. A wrong result is EXIT_VERDICT. */
+int bench_measure(const bench_settings *settings, bench_case input, bench_contender *contenders,
+                  size_t count);
 
 #endif

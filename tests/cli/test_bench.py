@@ -81,6 +81,7 @@ def test_help_has_examples() -> None:
         ("--repeats 0", "--repeats needs a whole number"),
         ("--repeats 1001", "--repeats needs a whole number"),
         ("--threads 0", "--threads needs a whole number"),
+        ("--device " + "cpu," * 64 + "cpu", "at most 64 devices"),
         ("--seed", "--seed needs a value"),
         ("--fast", "unknown option '--fast'"),
         ("keys.npy", "unexpected argument 'keys.npy'"),
