@@ -17,6 +17,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
         bench-sorts bench-kernels bench-tables format clean \
+        bench-devices test-sycl gpu-check gpu-check-build \
         build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
@@ -33,10 +34,13 @@ install: all
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 # Arguments are for the sorts' benchmark alone.
-bench: bench-sorts $(if $(ARGS),,bench-kernels bench-tables)
+bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-tables)
 
 bench-sorts:
 	bench/run.sh $(ARGS)
+
+bench-devices:
+	bench/devices/run.sh $(BUILD) $(ARGS)
 
 bench-kernels:
 	bench/kernels/run.sh $(ARGS)
@@ -52,6 +56,19 @@ test-drivers: test-tools
 	@$(NEED) oclgrind
 	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
 	scripts/test-drivers.sh $(BUILD)
+
+test-sycl: build-tools
+	@$(NEED) g++
+	cmake -S . -B $(BUILD)
+	scripts/test-sycl.sh $(BUILD)
+
+# These two install nothing: a machine with a GPU may have no network.
+gpu-check:
+	@scripts/gpu-check.sh $(BUILD) $(ARGS)
+
+gpu-check-build:
+	@bench/devices/build.sh $(BUILD) bench_cuda || \
+	    { [ $$? -eq 4 ] && echo "SKIPPED the build of gpu-check: there is no CUDA toolkit"; }
 
 test-sanitizers: test-tools
 	cmake -S . -B $(BUILD)/asan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=address,undefined
