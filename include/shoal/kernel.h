@@ -71,8 +71,13 @@ SHOAL_API size_t shoal_program_kernel_count(const shoal_program *program);
 SHOAL_API const shoal_kernel_info *shoal_program_kernel_at(const shoal_program *program,
                                                            size_t index);
 
+/* The launch is right for any such size, so the one given yields to one that tuning has saved. */
+#define SHOAL_LAUNCH_ANY_BLOCK 0x1U
+#define SHOAL_LAUNCH_ANY_GRID 0x2U
+
 /* Give `grid` or `items`. A y or z of 0 is 1. With `block` left out, a kernel that uses SHOAL_FOR
- * and no warp function, or a launch by `items`, gets a size that suits the device; any other
+ * and no warp function, or a launch by `items`, gets a tuned size, or else one that suits the
+ * device; any other
  * __aicore__ kernel gets one thread a block; the rest get an error. `struct_size` works as in
  * shoal_options. */
 typedef struct shoal_launch_size {
@@ -81,11 +86,12 @@ typedef struct shoal_launch_size {
     uint32_t block[3];     /* threads in a block */
     uint32_t shared_bytes; /* for extern __shared__ */
     uint64_t items;        /* enough blocks to give this many threads */
+    uint64_t flags;        /* SHOAL_LAUNCH_* */
 } shoal_launch_size;
 
 #define SHOAL_LAUNCH_SIZE_INIT                                                                     \
     {                                                                                              \
-        sizeof(shoal_launch_size), {0, 0, 0}, {0, 0, 0}, 0, 0                                      \
+        sizeof(shoal_launch_size), {0, 0, 0}, {0, 0, 0}, 0, 0, 0                                   \
     }
 
 /* As an argument, in C: SHOAL_LAUNCH_SIZE(.grid = {64, 64}, .block = {16, 16}) */

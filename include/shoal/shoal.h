@@ -5,8 +5,8 @@
 #define SHOAL_SHOAL_H
 
 #include <shoal/base.h>
-#include <shoal/check.h>
 #include <shoal/buffer_sort.h>
+#include <shoal/check.h>
 #include <shoal/cuda.h>
 #include <shoal/device.h>
 #include <shoal/error.h>
@@ -19,5 +19,6 @@
 #include <shoal/segments.h>
 #include <shoal/sort.h>
 #include <shoal/split.h>
+#include <shoal/tune.h>
 
 #endif

@@ -7,8 +7,6 @@
 
 _Static_assert(sizeof(shoal_build_options) == 2 * sizeof(uint32_t) + 5 * sizeof(void *),
                "shoal_build_options must have no implicit padding");
-_Static_assert(sizeof(shoal_launch_size) == 8 * sizeof(uint32_t) + sizeof(uint64_t),
-               "shoal_launch_size must have no implicit padding");
 
 static const shoal_versioned build_options_layout = {
     .argument = "options",
@@ -17,15 +15,6 @@ static const shoal_versioned build_options_layout = {
     .size = sizeof(shoal_build_options),
     .first_size = offsetof(shoal_build_options, compiler_flags) + sizeof(void *),
     .narrow_bytes = offsetof(shoal_build_options, file_name),
-};
-
-static const shoal_versioned launch_size_layout = {
-    .argument = "size",
-    .type = "shoal_launch_size",
-    .initialiser = "SHOAL_LAUNCH_SIZE_INIT",
-    .size = sizeof(shoal_launch_size),
-    .first_size = offsetof(shoal_launch_size, items) + sizeof(uint64_t),
-    .narrow_bytes = offsetof(shoal_launch_size, items),
 };
 
 static shoal_status build(const char *function, shoal_device *device, shoal_source source,
@@ -96,7 +85,7 @@ shoal_status shoal_launch(shoal_queue *queue, shoal_program *program, const char
     RETURN_IF_FAILED(check_usable(device));
     shoal_launch_size own_size;
     if (UNLIKELY(size->struct_size != sizeof *size)) {
-        RETURN_IF_FAILED(shoal_read_versioned(__func__, &launch_size_layout, size, &own_size));
+        RETURN_IF_FAILED(shoal_read_launch_size(__func__, size, &own_size));
         size = &own_size;
     }
 

@@ -82,6 +82,7 @@ typedef struct shoal_kernel {
     uint32_t max_block_threads;
     uint64_t block_memory; /* bytes of its __shared__ arrays: `build` sets it if it knows */
     void *native;          /* the back end's own */
+    _Atomic(struct shoal_tuned_sizes *) tuned; /* see tuned_size.h */
 } shoal_kernel;
 
 struct shoal_program {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "device/handles.h"
+#include "device/tuned_size.h"
 
 static void free_program(shoal_program *program)
 {
@@ -11,6 +12,8 @@ static void free_program(shoal_program *program)
     free(program->compiler);
     for (char **flag = program->compiler_flags; *flag; flag++)
         free(*flag);
+    for (size_t i = 0; i < program->kernel_count; i++)
+        shoal_forget_tuned_sizes(&program->kernels[i]);
     free(program->kernels);
     free(program->warnings);
     free(program);

@@ -17,6 +17,13 @@ shoal_status shoal_bind_arguments(const shoal_device *device, const shoal_kernel
                                   const shoal_argument *arguments, size_t count,
                                   shoal_value values[SHOAL_MOST_PARAMETERS]);
 
+/* Copies a caller's size, which may be of another version. */
+shoal_status shoal_read_launch_size(const char *function, const shoal_launch_size *given,
+                                    shoal_launch_size *size);
+
+/* The sizes that tuning may choose, as SHOAL_LAUNCH_ANY_* flags. */
+uint32_t shoal_open_sizes(const shoal_launch_size *size, const shoal_kernel *kernel);
+
 /* Sets the sizes of a plan that has its program and kernel. With nothing to run, grid[0] is 0. */
 shoal_status shoal_plan_sizes(const shoal_launch_size *size, shoal_launch_plan *plan);
 

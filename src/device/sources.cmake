@@ -9,6 +9,7 @@ target_sources(shoal_objects PRIVATE
   device/program.c
   device/registry.c
   device/selector.c
+  device/tuned_size.c
   device/wrap.c
   store/cache.c
   store/file.c

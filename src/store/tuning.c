@@ -57,7 +57,7 @@ static bool is_control(char letter)
     return (unsigned char)letter < ' ';
 }
 
-static bool is_name(const char *name)
+bool shoal_is_tuning_name(const char *name)
 {
     size_t length = 0;
     while (!is_control(name[length]) && name[length] != '=')
@@ -67,7 +67,7 @@ static bool is_name(const char *name)
 
 bool shoal_tuning_set(shoal_tuning *tuning, const char *name, const int64_t *numbers, size_t count)
 {
-    if (!is_name(name) || count == 0 || count > SHOAL_TUNING_NUMBERS)
+    if (!shoal_is_tuning_name(name) || count == 0 || count > SHOAL_TUNING_NUMBERS)
         return false;
     shoal_tuning_entry entry = {.count = count};
     memcpy(entry.name, name, strlen(name) + 1);

@@ -43,8 +43,11 @@ uint64_t shoal_tuning_generation(void);
 /* The first number of that entry, or `fallback`. */
 int64_t shoal_tuning_get(const shoal_tuning *tuning, const char *name, int64_t fallback);
 
+/* False for one that is empty, too long, or has '=' or a control character. */
+bool shoal_is_tuning_name(const char *name);
+
 /* Replaces the entry of that name, or else adds one, in place of the oldest if need be. False for a
- * name that is empty, too long, or has '=' or a control character, and for a wrong `count`. */
+ * wrong name or `count`. */
 bool shoal_tuning_set(shoal_tuning *tuning, const char *name, const int64_t *numbers, size_t count);
 
 #endif

@@ -1,7 +1,5 @@
 /* The cache of programs. Each case works in a new folder, which is also its home. */
 #include <fcntl.h>
-#include <ftw.h>
-#include <glob.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -10,46 +8,13 @@
 #include "store/cache.h"
 #include "store/folder.h"
 #include "support/expect.h"
+#include "support/home.h"
 
 enum { HOUR = 60 * 60, PROCESSES = 8, LARGE = 300 << 10 };
 
 static const shoal_digest key = {{1}};
 static const shoal_digest other_key = {{2}};
-static char home[PATH_MAX];
 static char path[PATH_MAX];
-
-static int enter_new_home(void **state)
-{
-    (void)state;
-    char made[] = "/tmp/shoal-test-XXXXXX";
-    assert_true(mkdtemp(made) && realpath(made, home) && chdir(home) == 0);
-    setenv("HOME", home, 1);
-    setenv("TMPDIR", home, 1);
-    setenv("SHOAL_CACHE_DIR", "cache", 1);
-    unsetenv("XDG_CACHE_HOME");
-    unsetenv("SHOAL_CACHE_MB");
-    return 0;
-}
-
-static int remove_one(const char *name, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts, (void)kind, (void)place;
-    return remove(name);
-}
-
-static int remove_home(void **state)
-{
-    (void)state;
-    return nftw(home, remove_one, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-static size_t count_files(const char *pattern)
-{
-    glob_t files = {0};
-    size_t count = glob(pattern, 0, NULL, &files) == 0 ? files.gl_pathc : 0;
-    globfree(&files);
-    return count;
-}
 
 static bool write_text(const shoal_digest *name, const char *text)
 {

@@ -1,0 +1,236 @@
+#include "tune/tune.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "device/registry.h"
+#include "device/tuned_size.h"
+#include "store/tuning.h"
+#include "tune/outputs.h"
+#include "tune/search.h"
+
+typedef struct work {
+    shoal_queue *queue;
+    shoal_trial_function *run;
+    void *context;
+    const shoal_tune_options *options;
+    shoal_outputs outputs;
+    shoal_size_trial sizes;
+    shoal_status first_failure;
+    bool is_cancelled;
+    char reason[4 * SHOAL_MESSAGE_BYTES];
+} work;
+
+double shoal_host_seconds(void)
+{
+    struct timespec time;
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static double read_clock(void *context)
+{
+    (void)context;
+    return shoal_host_seconds();
+}
+
+uint32_t shoal_swept_size(const char *name)
+{
+    return strcmp(name, SHOAL_BLOCK_SWEEP) == 0  ? SHOAL_LAUNCH_ANY_BLOCK
+           : strcmp(name, SHOAL_GRID_SWEEP) == 0 ? SHOAL_LAUNCH_ANY_GRID
+                                                 : 0;
+}
+
+static shoal_status run_with_sizes(work *job, shoal_trial *trial)
+{
+    for (size_t i = 0; i < job->options->sweep_count; i++) {
+        uint32_t size = shoal_swept_size(job->options->sweeps[i].name);
+        job->sizes.swept |= size;
+        if (size)
+            *(size == SHOAL_LAUNCH_ANY_BLOCK ? &job->sizes.block : &job->sizes.grid) =
+                (uint32_t)trial->values[i];
+    }
+    shoal_size_trial *outer = shoal_set_size_trial(&job->sizes);
+    shoal_status status = job->run(job->context, trial);
+    shoal_set_size_trial(outer);
+    return status;
+}
+
+static shoal_status time_on_host(work *job, shoal_trial *trial, double *seconds)
+{
+    double start = shoal_host_seconds();
+    shoal_status status = run_with_sizes(job, trial);
+    *seconds = shoal_host_seconds() - start;
+    return status;
+}
+
+static shoal_status time_on_queue(work *job, shoal_trial *trial, double *seconds)
+{
+    shoal_mark *start = NULL;
+    shoal_mark *end = NULL;
+    shoal_status status = shoal_queue_mark(job->queue, &start);
+    if (status == SHOAL_OK)
+        status = run_with_sizes(job, trial);
+    if (status == SHOAL_OK)
+        status = shoal_queue_mark(job->queue, &end);
+    if (status == SHOAL_OK)
+        status = shoal_queue_wait(job->queue);
+    if (status == SHOAL_OK)
+        status = shoal_mark_seconds(start, end, seconds);
+    shoal_mark_release(start);
+    shoal_mark_release(end);
+    return status;
+}
+
+static void reject(work *job, shoal_status status, shoal_trial *trial)
+{
+    (void)snprintf(job->reason, sizeof job->reason, "%s", shoal_last_error());
+    trial->verdict = status == SHOAL_ERROR_DEVICE ? SHOAL_VERDICT_FAILED : SHOAL_VERDICT_REFUSED;
+    trial->reason = job->reason;
+    /* What was queued before the failure must not be blamed on the next candidate. */
+    if (job->queue)
+        (void)shoal_queue_wait(job->queue);
+}
+
+static shoal_status measure(void *context, shoal_trial *trial)
+{
+    work *job = context;
+    RETURN_IF_FAILED(shoal_restore_outputs(&job->outputs));
+    trial->queue = job->queue;
+    double seconds = 0;
+    shoal_status status = (job->queue ? time_on_queue : time_on_host)(job, trial, &seconds);
+    if (!(trial->seconds > 0))
+        trial->seconds = seconds;
+    if (status != SHOAL_OK)
+        reject(job, status, trial);
+    if (trial->verdict == SHOAL_VERDICT_ACCEPTED)
+        return shoal_compare_outputs(&job->outputs, trial);
+    if (job->first_failure == SHOAL_OK)
+        job->first_failure = status != SHOAL_OK ? status : SHOAL_ERROR_ARGUMENT;
+    return SHOAL_OK;
+}
+
+static bool report_progress(void *context, const shoal_tune_report *so_far)
+{
+    work *job = context;
+    shoal_progress_function *progress = job->options->progress;
+    job->is_cancelled = progress && !progress(job->options->context, so_far);
+    return !job->is_cancelled;
+}
+
+enum { SUBJECT_BYTES = sizeof "values " + SHOAL_MOST_TUNE_NAME_BYTES };
+
+static shoal_tuning_subject subject_named(const shoal_device *device, const char *name,
+                                          char text[SUBJECT_BYTES])
+{
+    uint32_t count = 0;
+    const shoal_device_info *info =
+        device ? &device->info : shoal_backend_devices(SHOAL_BACKEND_CPU, &count);
+    (void)snprintf(text, SUBJECT_BYTES, "values %s", name);
+    return (shoal_tuning_subject){.device = info, .name = text};
+}
+
+int64_t shoal_tuned_value(const shoal_device *device, const char *name, const char *sweep,
+                          int64_t fallback)
+{
+    if (!name || !sweep || strlen(name) > SHOAL_MOST_TUNE_NAME_BYTES)
+        return fallback;
+    char text[SUBJECT_BYTES];
+    shoal_tuning_subject subject = subject_named(device, name, text);
+    shoal_tuning tuning;
+    shoal_tuning_read(&subject, &tuning);
+    return shoal_tuning_get(&tuning, sweep, fallback);
+}
+
+static bool save_values(const work *job, const int64_t *values)
+{
+    shoal_tuning changes = {0};
+    for (size_t i = 0; i < job->options->sweep_count; i++)
+        shoal_tuning_set(&changes, job->options->sweeps[i].name, &values[i], 1);
+    char text[SUBJECT_BYTES];
+    shoal_tuning_subject subject =
+        subject_named(job->queue ? job->queue->device : NULL, job->options->name, text);
+    return shoal_tuning_save(&subject, &changes);
+}
+
+/* Only the callback knows its launches, so it runs once more, and each saves its own sizes. */
+static bool save_sizes(work *job, const int64_t *values)
+{
+    shoal_trial trial = {.values = values};
+    job->sizes.is_saving = true;
+    return measure(job, &trial) == SHOAL_OK && trial.verdict == SHOAL_VERDICT_ACCEPTED &&
+           !job->sizes.has_lost_any;
+}
+
+static void save(work *job, shoal_tune_report *report)
+{
+    const shoal_tune_options *options = job->options;
+    if ((options->flags & SHOAL_TUNE_NO_SAVE) || job->is_cancelled ||
+        report->candidate_count == 0 || report->best != report->candidates[0])
+        return;
+    bool has_sizes = !job->sizes.used || save_sizes(job, report->best->values);
+    bool has_values = !options->name || save_values(job, report->best->values);
+    report->is_saved = has_sizes && has_values && (job->sizes.used || options->name);
+}
+
+static shoal_status fail_as_the_first(const work *job, const shoal_tune_report *report)
+{
+    if (report->candidate_count == 0)
+        return shoal_fail(SHOAL_ERROR_ARGUMENT, "tuning was ended before any candidate ran");
+    return shoal_fail(job->first_failure, "no candidate ran: %s", report->candidates[0]->reason);
+}
+
+static shoal_status search(work *job, shoal_tune_report **report)
+{
+    const shoal_tune_options *options = job->options;
+    int64_t baseline[SHOAL_MAX_SWEEPS];
+    for (size_t i = 0; i < options->sweep_count; i++)
+        baseline[i] = shoal_swept_size(options->sweeps[i].name) ? 0 : options->sweeps[i].values[0];
+    shoal_search_plan plan = {
+        .sweeps = options->sweeps,
+        .sweep_count = options->sweep_count,
+        .baseline = options->baseline ? options->baseline : baseline,
+        .budget = options->budget > 0 ? options->budget : SHOAL_DEFAULT_BUDGET,
+        .measure = measure,
+        .now = read_clock,
+        .progress = report_progress,
+        .context = job,
+    };
+    RETURN_IF_FAILED(shoal_find_fastest(&plan, report));
+    if (!(*report)->best)
+        return fail_as_the_first(job, *report);
+    save(job, *report);
+    return SHOAL_OK;
+}
+
+static shoal_status search_and_restore(work *job, shoal_tune_report **report)
+{
+    RETURN_IF_FAILED(shoal_keep_outputs(&job->outputs));
+    shoal_status status = search(job, report);
+    shoal_status restored = shoal_restore_outputs(&job->outputs);
+    return restored != SHOAL_OK ? restored : status;
+}
+
+shoal_status shoal_tune_work(shoal_queue *queue, shoal_trial_function *run, void *context,
+                             const shoal_tune_options *options, shoal_tune_report **report)
+{
+    if (queue)
+        RETURN_IF_FAILED(shoal_queue_wait(queue));
+    work job = {.queue = queue, .run = run, .context = context, .options = options};
+    job.outputs = (shoal_outputs){.queue = queue,
+                                  .buffers = options->buffers,
+                                  .count = options->buffer_count,
+                                  .tolerance = options->tolerance};
+    shoal_saved_error earlier;
+    shoal_save_error(&earlier);
+    shoal_tune_report *made = NULL;
+    shoal_status status = search_and_restore(&job, &made);
+    shoal_free_outputs(&job.outputs);
+    if (status == SHOAL_OK && report)
+        *report = made;
+    else
+        shoal_tune_report_release(made);
+    return shoal_restore_error(&earlier, status);
+}
