@@ -57,7 +57,9 @@ static int build(kernel_job *job)
     const kernel_request *request = job->request;
     const shoal_build_options options = build_options_of(request);
     shoal_status status = shoal_device_open(request->device, &job->device);
-    if (status == SHOAL_OK)
+    if (job->lender != NULL)
+        job->queue = job->lender->queue;
+    else if (status == SHOAL_OK)
         status = shoal_queue_create(job->device, &job->queue);
     if (status == SHOAL_OK)
         status = shoal_program_build_file(job->device, request->path, &options, &job->program);
@@ -124,8 +126,26 @@ static int check_names(const kernel_job *job)
     return EXIT_BAD_INPUT;
 }
 
+static bool borrow_buffer(kernel_job *job, size_t index)
+{
+    const kernel_job *lender = job->lender;
+    if (lender == NULL || index >= lender->kernel->parameter_count)
+        return false;
+    const shoal_parameter_info *ours = job->kernel->parameters[index];
+    const shoal_parameter_info *theirs = lender->kernel->parameters[index];
+    if (!is_pointer(ours) || strcmp(ours->name, theirs->name) != 0 || ours->type != theirs->type ||
+        ours->flags != theirs->flags)
+        return false;
+    job->values[index] = lender->values[index];
+    job->values[index].is_borrowed = true;
+    job->arguments[index] = lender->arguments[index];
+    return true;
+}
+
 static int make_argument(kernel_job *job, size_t index)
 {
+    if (borrow_buffer(job, index))
+        return EXIT_DONE;
     kernel_value *value = &job->values[index];
     value->parameter = job->kernel->parameters[index];
     const char *text = "";
@@ -146,7 +166,12 @@ static int make_argument(kernel_job *job, size_t index)
 
 int open_job(kernel_job *job, const kernel_request *request)
 {
-    *job = (kernel_job){.request = request};
+    return open_job_beside(job, request, NULL);
+}
+
+int open_job_beside(kernel_job *job, const kernel_request *request, const kernel_job *lender)
+{
+    *job = (kernel_job){.request = request, .lender = lender};
     int code = build(job);
     if (code == EXIT_DONE)
         code = choose_kernel(job);
@@ -168,6 +193,8 @@ void close_job(kernel_job *job)
 {
     const bool has_values = job->values != NULL && job->arguments != NULL;
     for (size_t i = 0; has_values && i < job->kernel->parameter_count; i++) {
+        if (job->values[i].is_borrowed)
+            continue;
         free(job->values[i].array.data);
         if (job->arguments[i].kind == SHOAL_ARGUMENT_BUFFER)
             shoal_buffer_release(job->arguments[i].as.buffer);
@@ -175,8 +202,22 @@ void close_job(kernel_job *job)
     free(job->values);
     free(job->arguments);
     shoal_program_release(job->program);
-    shoal_queue_release(job->queue);
+    if (job->lender == NULL)
+        shoal_queue_release(job->queue);
     shoal_device_release(job->device);
+}
+
+int restore_job(kernel_job *job)
+{
+    shoal_status status = SHOAL_OK;
+    for (size_t i = 0; i < job->kernel->parameter_count && status == SHOAL_OK; i++) {
+        const io_array *initial = &job->values[i].array;
+        if (is_writable(job->values[i].parameter))
+            status =
+                shoal_buffer_write(job->queue, job->arguments[i].as.buffer,
+                                   job->arguments[i].offset, initial->data, array_bytes(initial));
+    }
+    return exit_code_of(status == SHOAL_OK ? shoal_queue_wait(job->queue) : status);
 }
 
 /* The usual fault is a length or a launch larger than a buffer, so the message gives their sizes.

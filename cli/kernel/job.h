@@ -14,11 +14,19 @@ typedef struct kernel_job {
     const shoal_kernel_info *kernel;
     kernel_value *values; /* this and the next are in the order of the parameters */
     shoal_argument *arguments;
+    const struct kernel_job *lender; /* or NULL */
 } kernel_job;
 
 /* Call close_job whatever the result. */
 int open_job(kernel_job *job, const kernel_request *request);
 void close_job(kernel_job *job);
+
+/* For a request that differs from the lender's only in sizes and macros. It shares the lender's
+ * queue, and each buffer whose parameter is the same, so close it before the lender. */
+int open_job_beside(kernel_job *job, const kernel_request *request, const kernel_job *lender);
+
+/* Gives each writable buffer its first contents again. */
+int restore_job(kernel_job *job);
 
 /* Finds the parameter that `word`, which is ARG or ARG=..., names. */
 int find_parameter(const kernel_job *job, const char *word, size_t *index);

@@ -21,7 +21,7 @@ const char kernel_options_help[] =
     "Options:\n"
     "      --kernel NAME          which kernel, if the file has several\n"
     "      --device SELECTOR      cpu (default), opencl[:N], cuda[:N], gpu or auto\n"
-    "      --grid X[,Y,Z]         blocks (default: 1)\n"
+    "      --grid X[,Y,Z]         blocks (default: as tuned, or else 1)\n"
     "      --items N              instead, enough blocks to give N threads\n"
     "      --block X[,Y,Z]        threads in a block; optional with --items, and for\n"
     "                             kernels that use SHOAL_FOR or __aicore__\n"
@@ -207,7 +207,9 @@ bool take_kernel_operands(kernel_request *request, int count, char **words)
         fail_usage("give --grid or --items, not both");
         return false;
     }
-    if (!request->has_items && request->size.grid[0] == 0)
+    if (!request->has_items && request->size.grid[0] == 0) {
         request->size.grid[0] = 1;
+        request->size.flags |= SHOAL_LAUNCH_ANY_GRID;
+    }
     return true;
 }

@@ -15,7 +15,7 @@ static const char *file_of(const char *word)
     return strchr(word, '=') + 1;
 }
 
-static int find_buffer(const kernel_job *job, const char *option, const char *word, size_t *index)
+int find_buffer(const kernel_job *job, const char *option, const char *word, size_t *index)
 {
     const int code = find_parameter(job, word, index);
     if (code != EXIT_DONE || is_pointer(job->kernel->parameters[*index]))
@@ -103,6 +103,10 @@ static void compare(kernel_result *result, double tolerance)
 {
     const size_t actual_count = result->actual.layout.count;
     const size_t expected_count = result->expected.layout.count;
+    if (actual_count == expected_count &&
+        result->actual.layout.type == result->expected.layout.type &&
+        memcmp(result->actual.data, result->expected.data, array_bytes(&result->actual)) == 0)
+        return;
     const number allowed = is_real(result->actual.layout.type) ? tolerance : 0;
     for (size_t i = 0; i < actual_count || i < expected_count; i++) {
         const bool is_same =
@@ -220,6 +224,14 @@ static int report_mismatch(const char *name, const kernel_result *result)
     return fail(
         EXIT_VERDICT, "%s is not as expected in %zu of its %zu elements: %s[%zu] is %s, not %s",
         name, result->mismatches, count, name, result->first_mismatch, actual.text, expected.text);
+}
+
+int compare_arrays(const char *name, const io_array *actual, const io_array *expected,
+                   double tolerance)
+{
+    kernel_result result = {.actual = *actual, .expected = *expected};
+    compare(&result, tolerance);
+    return result.mismatches > 0 ? report_mismatch(name, &result) : EXIT_DONE;
 }
 
 int report_results(const kernel_results *results)

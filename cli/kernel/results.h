@@ -33,4 +33,11 @@ int report_results(const kernel_results *results);
 
 void free_results(kernel_results *results);
 
+/* As find_parameter, for an option that needs a pointer. */
+int find_buffer(const kernel_job *job, const char *option, const char *word, size_t *index);
+
+/* As --expect does. Gives EXIT_VERDICT, and says where, if they differ. */
+int compare_arrays(const char *name, const io_array *actual, const io_array *expected,
+                   double tolerance);
+
 #endif

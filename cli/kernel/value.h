@@ -11,11 +11,17 @@ typedef struct kernel_value {
     io_array array;        /* for a pointer: what its buffer starts with, in C order */
     bool is_output;        /* out:N */
     bool is_ring;          /* ring:N; the array holds the ring's bytes */
+    bool is_borrowed;      /* the array and its buffer are another job's */
 } kernel_value;
 
 static inline bool is_pointer(const shoal_parameter_info *parameter)
 {
     return (parameter->flags & SHOAL_PARAMETER_POINTER) != 0;
+}
+
+static inline bool is_writable(const shoal_parameter_info *parameter)
+{
+    return is_pointer(parameter) && (parameter->flags & SHOAL_PARAMETER_CONST) == 0;
 }
 
 static inline size_t array_bytes(const io_array *array)

@@ -180,6 +180,9 @@ void shoal_tuning_read(const shoal_tuning_subject *subject, shoal_tuning *tuning
     char path[PATH_MAX];
     write_header(subject, header);
     tuning->count = 0;
+    const char *wanted = secure_getenv("SHOAL_TUNED");
+    if (wanted && strcmp(wanted, "0") == 0)
+        return;
     if (shoal_find_store_folder(TUNING_FOLDER, folder) && name_file(folder, header, path))
         read_file(path, header, tuning);
 }

@@ -2,8 +2,8 @@
  * docs/tune.md has the file's format.
  *
  * Nothing here is fatal or sets shoal_last_error. A file that is absent, damaged, of an unknown
- * version or for something else reads as empty. Numbers that are read are still only hints: check
- * them against the device's limits before using them. */
+ * version or for something else reads as empty, as all do with SHOAL_TUNED=0. Numbers that are read
+ * are still only hints: check them against the device's limits before using them. */
 #ifndef SHOAL_STORE_TUNING_H
 #define SHOAL_STORE_TUNING_H
 
