@@ -17,6 +17,9 @@ add_executable(shoal_cli
   kernel/value.c
   main.c
   output_file.c
+  profile.c
+  profile_measure.c
+  profile_report.c
   run.c
   selftest.c
   sort.c

@@ -18,16 +18,14 @@ static const struct subcommand {
     {"bench", bench_command, "time shoal beside qsort, and verify the results"},
     {"devices", devices_command, "list the devices that can run kernels"},
     {"run", run_command, "compile a kernel and launch it"},
+    {"profile", profile_command, "time a kernel's copies, launch, blocks and cores"},
     {"selftest", selftest_command, "check that each device runs the whole kernel language"},
 };
 
 enum { SUBCOMMAND_COUNT = sizeof subcommands / sizeof subcommands[0] };
 
 static const command_syntax *const configurable[] = {
-    &bench_syntax,
-    &run_syntax,
-    &sort_syntax,
-    NULL,
+    &bench_syntax, &profile_syntax, &run_syntax, &sort_syntax, NULL,
 };
 
 static void print_help(FILE *stream)
@@ -44,7 +42,8 @@ static void print_help(FILE *stream)
                 "  shoal sort --help\n\n"
                 "Environment:\n"
                 "  SHOAL_THREADS  the most threads to use, unless --threads is given\n"
-                "  SHOAL_ISA      the best instruction set to use: scalar, avx2, avx512 or neon\n\n"
+                "  SHOAL_ISA      the best instruction set to use: scalar, avx2, avx512 or neon\n"
+                "  SHOAL_TRACE    a file for a trace of all calls and launches, for Perfetto\n\n"
                 "Exit codes: 0 done; 1 a negative verdict; 2 wrong usage or bad input;\n"
                 "3 a device or the system failed.\n",
                 stream);

@@ -1,7 +1,5 @@
 /* shoal run */
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "diagnostics.h"
@@ -33,18 +31,15 @@ const command_syntax run_syntax = {"run", KERNEL_OPTION_LETTERS, options, KERNEL
 
 enum { JSON_VERSION = 1 };
 
-/* What a kernel prints would spoil the JSON, so it goes to standard error. */
-static int launch_aside(kernel_job *job, double *seconds)
+typedef struct timed_job {
+    kernel_job *job;
+    double seconds;
+} timed_job;
+
+static int launch(void *context)
 {
-    const int output = dup(STDOUT_FILENO);
-    if (output < 0)
-        return fail(EXIT_SYSTEM, "standard output: %s", strerror(errno));
-    (void)dup2(STDERR_FILENO, STDOUT_FILENO);
-    const int code = launch_job(job, seconds);
-    (void)fflush(stdout);
-    (void)dup2(output, STDOUT_FILENO);
-    (void)close(output);
-    return code;
+    timed_job *timed = context;
+    return launch_job(timed->job, &timed->seconds);
 }
 
 static int report(const kernel_results *results, double seconds)
@@ -71,14 +66,14 @@ static int report(const kernel_results *results, double seconds)
 static int run_job(kernel_job *job)
 {
     kernel_results results;
-    double seconds = 0;
+    timed_job timed = {job, 0};
     int code = plan_results(&results, job);
     if (code == EXIT_DONE)
-        code = job->request->wants_json ? launch_aside(job, &seconds) : launch_job(job, &seconds);
+        code = job->request->wants_json ? with_output_aside(launch, &timed) : launch(&timed);
     if (code == EXIT_DONE)
         code = collect_results(&results);
     if (code == EXIT_DONE)
-        code = report(&results, seconds);
+        code = report(&results, timed.seconds);
     free_results(&results);
     return code;
 }

@@ -24,6 +24,7 @@ include(sort/sources.cmake)
 include(device/sources.cmake)
 include(device_sort/sources.cmake)
 include(tune/sources.cmake)
+include(trace/sources.cmake)
 
 add_library(shoal_static STATIC $<TARGET_OBJECTS:shoal_objects>)
 add_library(shoal::static ALIAS shoal_static)

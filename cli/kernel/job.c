@@ -1,8 +1,10 @@
 #include "job.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/diagnostics.h"
 #include "margins.h"
@@ -237,31 +239,49 @@ static void prepare_for_crash(const kernel_job *job)
                        sizes[0] != '\0' ? sizes : "there are none");
 }
 
-int launch_job(kernel_job *job, double *seconds)
+shoal_status queue_job(kernel_job *job)
 {
     prepare_for_crash(job);
-    shoal_mark *start = NULL;
-    shoal_mark *end = NULL;
-    shoal_status status = shoal_queue_mark(job->queue, &start);
-    if (status == SHOAL_OK)
-        status = shoal_launch(job->queue, job->program, job->kernel->name, &job->request->size,
-                              job->arguments, job->kernel->parameter_count);
-    const bool is_queued = status == SHOAL_OK;
-    if (status == SHOAL_OK)
-        status = shoal_queue_mark(job->queue, &end);
-    if (status == SHOAL_OK)
-        status = shoal_queue_wait(job->queue);
-    if (status == SHOAL_OK)
-        status = shoal_mark_seconds(start, end, seconds);
+    return shoal_launch(job->queue, job->program, job->kernel->name, &job->request->size,
+                        job->arguments, job->kernel->parameter_count);
+}
+
+int judge_launch(kernel_job *job, shoal_status status)
+{
     int code = kernel_exit_code(status);
     for (size_t i = 0; i < job->kernel->parameter_count && code == EXIT_DONE; i++) {
         if (is_pointer(job->values[i].parameter))
             code = check_margins(job->queue, &job->values[i], i, job->arguments[i]);
     }
-    if (is_queued && code == EXIT_SYSTEM)
+    if (code == EXIT_SYSTEM && (status == SHOAL_OK || status == SHOAL_ERROR_DEVICE))
         point_to_check();
-    shoal_mark_release(start);
-    shoal_mark_release(end);
+    return code;
+}
+
+int launch_job(kernel_job *job, double *seconds)
+{
+    shoal_status status = shoal_profile_begin(job->queue);
+    if (status != SHOAL_OK)
+        return exit_code_of(status);
+    const shoal_status queued = queue_job(job);
+    shoal_profile *profile = NULL;
+    status = shoal_profile_end(job->queue, &profile);
+    const shoal_activity *launch = shoal_profile_at(profile, 0);
+    *seconds = launch != NULL ? (double)launch->nanoseconds / 1e9 : 0;
+    shoal_profile_release(profile);
+    return judge_launch(job, status != SHOAL_OK ? status : queued);
+}
+
+int with_output_aside(int (*work)(void *context), void *context)
+{
+    const int output = dup(STDOUT_FILENO);
+    if (output < 0)
+        return fail(EXIT_SYSTEM, "standard output: %s", strerror(errno));
+    (void)dup2(STDERR_FILENO, STDOUT_FILENO);
+    const int code = work(context);
+    (void)fflush(stdout);
+    (void)dup2(output, STDOUT_FILENO);
+    (void)close(output);
     return code;
 }
 

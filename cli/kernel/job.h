@@ -32,8 +32,15 @@ int restore_job(kernel_job *job);
 int find_parameter(const kernel_job *job, const char *word, size_t *index);
 
 /* Launches, waits, and looks for writes just outside the buffers. `seconds` is by the device's
- * clock. */
+ * clock, without compiling. */
 int launch_job(kernel_job *job, double *seconds);
+
+/* Its two halves. Between them the caller waits, and `status` is the outcome of both steps. */
+shoal_status queue_job(kernel_job *job);
+int judge_launch(kernel_job *job, shoal_status status);
+
+/* What a kernel prints would spoil JSON, so during `work` it goes to standard error. */
+int with_output_aside(int (*work)(void *context), void *context);
 
 /* A copy of what a pointer parameter's buffer holds now; for a ring, its values from the oldest on.
  * The caller frees array->data, also after a failure. */

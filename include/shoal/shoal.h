@@ -13,6 +13,7 @@
 #include <shoal/kernel.h>
 #include <shoal/merge.h>
 #include <shoal/opencl.h>
+#include <shoal/profile.h>
 #include <shoal/records.h>
 #include <shoal/ring.h>
 #include <shoal/scratch.h>

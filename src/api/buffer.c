@@ -2,6 +2,8 @@
 #include <inttypes.h>
 
 #include "device/handles.h"
+#include "device/recorder.h"
+#include "trace/call.h"
 
 shoal_status shoal_buffer_create(shoal_device *device, size_t size, shoal_memory memory,
                                  const void *initial, shoal_buffer **buffer)
@@ -20,6 +22,7 @@ shoal_status shoal_buffer_create(shoal_device *device, size_t size, shoal_memory
         return shoal_fail(SHOAL_ERROR_MEMORY,
                           "%s: no memory for %zu bytes on %s, whose largest buffer has %" PRIu64,
                           __func__, size, info->selector, info->max_buffer);
+    TRACE_SCOPE(__func__, "bytes", size, "device", info->selector);
     return shoal_make_buffer(device, size, memory, initial, NULL, buffer);
 }
 
@@ -69,7 +72,8 @@ shoal_status shoal_buffer_write(shoal_queue *queue, shoal_buffer *buffer, size_t
     if (size == 0)
         return SHOAL_OK;
     RETURN_IF_FAILED(check_host(__func__, "source", source, buffer, offset, size));
-    return queue->device->table->write(queue, buffer, offset, source, size);
+    shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_WRITE, size);
+    return end_record(record, queue->device->table->write(queue, buffer, offset, source, size));
 }
 
 shoal_status shoal_buffer_read(shoal_queue *queue, shoal_buffer *buffer, size_t offset,
@@ -79,7 +83,8 @@ shoal_status shoal_buffer_read(shoal_queue *queue, shoal_buffer *buffer, size_t 
     if (size == 0)
         return SHOAL_OK;
     RETURN_IF_FAILED(check_host(__func__, "destination", destination, buffer, offset, size));
-    return queue->device->table->read(queue, buffer, offset, destination, size);
+    shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_READ, size);
+    return end_record(record, queue->device->table->read(queue, buffer, offset, destination, size));
 }
 
 shoal_status shoal_buffer_copy(shoal_queue *queue, shoal_buffer *destination,
@@ -93,13 +98,17 @@ shoal_status shoal_buffer_copy(shoal_queue *queue, shoal_buffer *destination,
         return SHOAL_OK;
     if (source == destination)
         RETURN_IF_FAILED(check_apart(__func__, destination_offset, source_offset, size));
-    return queue->device->table->copy(queue, destination, destination_offset, source, source_offset,
-                                      size);
+    shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_COPY, size);
+    return end_record(record, queue->device->table->copy(queue, destination, destination_offset,
+                                                         source, source_offset, size));
 }
 
 shoal_status shoal_buffer_fill(shoal_queue *queue, shoal_buffer *buffer, size_t offset,
                                unsigned char byte, size_t size)
 {
     RETURN_IF_FAILED(check_range(__func__, queue, "buffer", buffer, offset, size));
-    return size == 0 ? SHOAL_OK : queue->device->table->fill(queue, buffer, offset, byte, size);
+    if (size == 0)
+        return SHOAL_OK;
+    shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_FILL, size);
+    return end_record(record, queue->device->table->fill(queue, buffer, offset, byte, size));
 }

@@ -16,6 +16,7 @@
 #include "base/status.h"
 #include "base/types.h"
 #include "sort/job.h"
+#include "trace/call.h"
 
 typedef struct shoal_call {
     const char *function; /* for messages */

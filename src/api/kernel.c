@@ -4,6 +4,8 @@
 #include "base/versioned.h"
 #include "device/handles.h"
 #include "device/program.h"
+#include "device/recorder.h"
+#include "trace/call.h"
 
 _Static_assert(sizeof(shoal_build_options) == 2 * sizeof(uint32_t) + 5 * sizeof(void *),
                "shoal_build_options must have no implicit padding");
@@ -33,6 +35,7 @@ static shoal_status build(const char *function, shoal_device *device, shoal_sour
     source.include_folders = options.include_folders;
     source.compiler = options.compiler;
     source.compiler_flags = options.compiler_flags;
+    TRACE_SCOPE(function, NULL, 0, "file", source.file_name);
     shoal_saved_error earlier;
     shoal_save_error(&earlier);
     return shoal_restore_error(&earlier,
@@ -95,5 +98,8 @@ shoal_status shoal_launch(shoal_queue *queue, shoal_program *program, const char
     RETURN_IF_FAILED(
         shoal_bind_arguments(device, plan.kernel->info, arguments, argument_count, values));
     RETURN_IF_FAILED(shoal_plan_sizes(size, &plan));
-    return plan.grid[0] ? device->table->launch(queue, &plan) : SHOAL_OK;
+    if (plan.grid[0] == 0)
+        return SHOAL_OK;
+    return may_record(queue) ? shoal_record_launch(queue, &plan)
+                             : device->table->launch(queue, &plan);
 }

@@ -9,6 +9,7 @@ shoal_status shoal_search(const void *sorted, size_t n, shoal_type type, const v
                           size_t count, shoal_side side, void *indices, shoal_type index_type,
                           const shoal_options *options)
 {
+    TRACE_SORT(__func__, n, type);
     shoal_call call;
     size_t index_bytes;
     RETURN_IF_FAILED(begin_typed_call(&call, __func__, type, options));
@@ -64,6 +65,7 @@ shoal_status shoal_merge(const shoal_sorted_run *runs, size_t run_count, shoal_t
     for (size_t i = 0; i < run_count; i++)
         if (__builtin_add_overflow(n, runs[i].n, &n))
             n = SIZE_MAX;
+    TRACE_SORT(__func__, n, type);
     shoal_array all_keys = {"keys", keys, n, call.job.key_bytes, WRITTEN};
     shoal_array all_values = {"values", values, n, value_size, WRITTEN};
     RETURN_IF_FAILED(CHECK_ARRAYS(&call, run_list, all_keys, all_values));

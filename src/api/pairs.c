@@ -6,6 +6,7 @@
 shoal_status shoal_sort_pairs(void *keys, size_t n, shoal_type type, void *values,
                               size_t value_size, const shoal_options *options)
 {
+    TRACE_SORT(__func__, n, type);
     shoal_call call;
     RETURN_IF_FAILED(begin_typed_call(&call, __func__, type, options));
     if (value_size == 0)

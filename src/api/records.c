@@ -51,6 +51,7 @@ shoal_status shoal_sort_records(void *records, size_t n, size_t record_size,
                                 const shoal_field *fields, size_t field_count,
                                 const shoal_options *options)
 {
+    TRACE_SORT(__func__, n, 0);
     shoal_call call;
     RETURN_IF_FAILED(begin_call(&call, __func__, options));
     RETURN_IF_FAILED(check_not_zero(&call, "record_size", record_size));
@@ -96,6 +97,7 @@ shoal_status shoal_argsort_columns(const shoal_column *columns, size_t column_co
                                    void *indices, shoal_type index_type,
                                    const shoal_options *options)
 {
+    TRACE_SORT(__func__, n, 0);
     shoal_call call;
     size_t index_bytes;
     RETURN_IF_FAILED(begin_call(&call, __func__, options));
@@ -118,6 +120,7 @@ shoal_status shoal_argsort_columns(const shoal_column *columns, size_t column_co
 shoal_status shoal_sort_with(void *items, size_t n, size_t item_size, shoal_comparison *compare,
                              void *context, const shoal_options *options)
 {
+    TRACE_SORT(__func__, n, 0);
     shoal_call call;
     RETURN_IF_FAILED(begin_call(&call, __func__, options));
     RETURN_IF_FAILED(check_not_zero(&call, "item_size", item_size));

@@ -101,6 +101,7 @@ static shoal_status serve(const char *function, request *asked, shoal_type type,
     shoal_call *call = &asked->call;
     RETURN_IF_FAILED(begin_typed_call(call, function, type, options));
     RETURN_IF_FAILED(asked->is_ragged ? measure_segments(asked) : measure_rows(asked));
+    TRACE_SORT(function, asked->n, type);
     RETURN_IF_FAILED(check_keys_and_indices(asked));
     shoal_shape shape = {.n = asked->work.total_keys};
     if (asked->work.operation == SORT_EACH)

@@ -7,6 +7,7 @@
 NEVER_INLINE shoal_status sort_any_keys(void *keys, size_t n, shoal_type type,
                                         const shoal_options *options)
 {
+    TRACE_SORT("shoal_sort", n, type);
     shoal_call call;
     RETURN_IF_FAILED(begin_typed_call(&call, "shoal_sort", type, options));
     RETURN_IF_FAILED(CHECK_ARRAYS(&call, {"keys", keys, n, call.job.key_bytes, WRITTEN}));
@@ -22,7 +23,7 @@ NEVER_INLINE shoal_status sort_any_keys(void *keys, size_t n, shoal_type type,
 shoal_status shoal_sort(void *keys, size_t n, shoal_type type, const shoal_options *options)
 {
     /* For a dozen keys, setting up a call would take as long as the sort. */
-    if (n < SHOAL_FEW_KEYS && keys && shoal_is_type(type) &&
+    if (n < SHOAL_FEW_KEYS && !shoal_may_trace() && keys && shoal_is_type(type) &&
         shoal_types[type].size >= sizeof(uint32_t) && (!options || are_usual_options(options))) {
         const shoal_engine *engine = shoal_engine_if_chosen(shoal_types[type].size);
         if (engine) {
@@ -38,6 +39,7 @@ static shoal_status argsort_first(const char *function, const void *keys, size_t
                                   size_t k, void *indices, shoal_type index_type,
                                   const shoal_options *options, bool is_whole)
 {
+    TRACE_SORT(function, n, type);
     shoal_call call;
     size_t index_bytes;
     RETURN_IF_FAILED(begin_typed_call(&call, function, type, options));
@@ -74,6 +76,7 @@ shoal_status shoal_argsort_first(const void *keys, size_t n, shoal_type type, si
 shoal_status shoal_select(const void *keys, size_t n, shoal_type type, const size_t *ranks,
                           size_t count, void *selected, const shoal_options *options)
 {
+    TRACE_SORT(__func__, n, type);
     shoal_call call;
     RETURN_IF_FAILED(begin_typed_call(&call, __func__, type, options));
     RETURN_IF_FAILED(CHECK_ARRAYS(&call, {"keys", keys, n, call.job.key_bytes, READ},
@@ -95,6 +98,7 @@ static shoal_status find_sorted_length(const char *function, const void *keys, s
                                        shoal_type type, const void *result,
                                        const shoal_options *options, size_t *length)
 {
+    TRACE_SORT(function, n, type);
     shoal_call call;
     RETURN_IF_FAILED(begin_typed_call(&call, function, type, options));
     RETURN_IF_FAILED(CHECK_ARRAYS(&call, {"keys", keys, n, call.job.key_bytes, READ}));

@@ -55,7 +55,7 @@ const shoal_environment *shoal_get_environment(void)
     return &environment;
 }
 
-shoal_status shoal_check_environment(void)
+shoal_status shoal_check_variables(void)
 {
     (void)shoal_get_environment();
     if (bad_threads[0] != '\0')

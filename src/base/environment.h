@@ -2,7 +2,7 @@
 #ifndef SHOAL_BASE_ENVIRONMENT_H
 #define SHOAL_BASE_ENVIRONMENT_H
 
-#include <stdint.h>
+#include <shoal/base.h>
 
 #include "base/isa.h"
 
@@ -13,5 +13,8 @@ typedef struct shoal_environment {
 
 /* Read on the first call. A value that is empty or can't be understood counts as not set. */
 const shoal_environment *shoal_get_environment(void);
+
+/* Fails, with the reason, if one of them could not be understood. */
+shoal_status shoal_check_variables(void);
 
 #endif

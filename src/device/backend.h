@@ -57,6 +57,7 @@ struct shoal_queue {
     shoal_references references;
     _Atomic(struct shoal_failure *) failure; /* the first since the last wait */
     _Atomic(struct shoal_sort_scratch *) sort_scratch;
+    _Atomic(struct shoal_recorder *) recorder; /* NULL until its work is first timed */
 };
 
 struct shoal_mark {
@@ -107,6 +108,15 @@ typedef struct shoal_value {
     } as;
 } shoal_value;
 
+/* What a back end may tell of a launch that is being timed between two marks. It lasts until the
+ * launch is done. */
+typedef struct shoal_launch_probe {
+    size_t most_spans;              /* roughly, for the log; with 0, as few as there can be */
+    struct shoal_block_log *blocks; /* allocated by `launch`, and freed by the common layer */
+    bool lacks_memory;              /* for that log */
+    void *event;                    /* the back end's own, for the probe_* slots */
+} shoal_launch_probe;
+
 /* Every size is at least 1 and within the limits. It all lasts only until `launch` returns. */
 typedef struct shoal_launch_plan {
     shoal_program *program;
@@ -115,6 +125,7 @@ typedef struct shoal_launch_plan {
     uint32_t block[3];
     uint32_t shared_bytes;
     const shoal_value *values; /* one for each parameter */
+    shoal_launch_probe *probe; /* NULL unless the launch is timed */
 } shoal_launch_plan;
 
 /* `native` is NULL, or the back end's own description of a caller's handle to wrap. Ranges have
@@ -145,6 +156,11 @@ struct shoal_backend_table {
     shoal_status (*open_mark)(shoal_mark *mark); /* queues it on mark->queue */
     shoal_status (*mark_seconds)(shoal_mark *start, shoal_mark *end, double *seconds);
     void (*close_mark)(shoal_mark *mark);
+    /* Optional: when a mark that has been taken was, if the device's clock is shoal_nanoseconds. */
+    uint64_t (*mark_time)(shoal_mark *mark);
+    /* For a back end whose `launch` sets probe->event: how long that finished launch ran. */
+    shoal_status (*probe_nanoseconds)(const shoal_launch_probe *probe, uint64_t *nanoseconds);
+    void (*close_probe)(shoal_launch_probe *probe);
 
     /* `size`, perhaps 0, and `memory` are set; for a wrapped buffer this may change them. `initial`
      * is NULL, or is copied before returning. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "device/recorder.h"
 
 /* The widest alignment that a back end may ask for, to keep contended fields apart. */
 enum { HANDLE_ALIGNMENT = 2 * CACHE_LINE };
@@ -121,7 +122,8 @@ void shoal_defer_failure(shoal_queue *queue, shoal_status status)
 shoal_status shoal_finish_queue(shoal_queue *queue)
 {
     RETURN_IF_FAILED(check_usable(queue->device));
-    shoal_status status = queue->device->table->wait(queue);
+    shoal_status status =
+        may_record(queue) ? shoal_record_wait(queue) : queue->device->table->wait(queue);
     shoal_failure *earlier =
         atomic_load(&queue->failure) ? atomic_exchange(&queue->failure, NULL) : NULL;
     if (!earlier)
@@ -140,6 +142,7 @@ static void drop_queue(shoal_queue *queue)
     if (!shoal_is_inherited(device))
         device->table->close_queue(queue);
     free_failure(atomic_load(&queue->failure));
+    shoal_free_recorder(queue);
     free(queue);
     shoal_device_release(device);
 }

@@ -37,6 +37,7 @@ typedef struct shoal_cpu_mark {
 
 shoal_status shoal_cpu_open_mark(shoal_mark *base);
 shoal_status shoal_cpu_mark_seconds(shoal_mark *start, shoal_mark *end, double *seconds);
+uint64_t shoal_cpu_mark_time(shoal_mark *base);
 void shoal_cpu_close_mark(shoal_mark *mark);
 
 typedef struct shoal_cpu_program {

@@ -65,6 +65,7 @@ const shoal_backend_table shoal_cpu_backend = {
     .open_mark = shoal_cpu_open_mark,
     .mark_seconds = shoal_cpu_mark_seconds,
     .close_mark = shoal_cpu_close_mark,
+    .mark_time = shoal_cpu_mark_time,
     .open_buffer = shoal_cpu_open_buffer,
     .close_buffer = shoal_cpu_close_buffer,
     .write = shoal_cpu_write,

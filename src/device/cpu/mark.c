@@ -1,20 +1,20 @@
 /* Marks: readings of the monotonic clock, taken in their turn in a queue. */
 #include <stdlib.h>
-#include <time.h>
 
 #include "device/cpu/cpu.h"
 #include "device/cpu/queue.h"
+#include "trace/clock.h"
 
 /* The queue and the mark both hold it, and either may let go first. */
 typedef struct shoal_reading {
     shoal_command command;
     atomic_int holders;
-    struct timespec time;
+    uint64_t time;
 } shoal_reading;
 
 static shoal_status take_reading(shoal_command *command)
 {
-    (void)clock_gettime(CLOCK_MONOTONIC, &((shoal_reading *)command)->time);
+    ((shoal_reading *)command)->time = shoal_nanoseconds();
     return SHOAL_OK;
 }
 
@@ -35,7 +35,7 @@ shoal_status shoal_cpu_open_mark(shoal_mark *base)
     return SHOAL_OK;
 }
 
-static struct timespec time_of(shoal_mark *base)
+uint64_t shoal_cpu_mark_time(shoal_mark *base)
 {
     shoal_cpu_mark *mark = (shoal_cpu_mark *)base;
     shoal_wait_for_ticket(base->queue, mark->ticket);
@@ -44,10 +44,8 @@ static struct timespec time_of(shoal_mark *base)
 
 shoal_status shoal_cpu_mark_seconds(shoal_mark *start, shoal_mark *end, double *seconds)
 {
-    struct timespec later = time_of(end);
-    struct timespec earlier = time_of(start);
-    *seconds =
-        (double)(later.tv_sec - earlier.tv_sec) + (double)(later.tv_nsec - earlier.tv_nsec) * 1e-9;
+    uint64_t later = shoal_cpu_mark_time(end);
+    *seconds = (double)(int64_t)(later - shoal_cpu_mark_time(start)) / 1e9;
     return SHOAL_OK;
 }
 

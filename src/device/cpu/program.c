@@ -171,6 +171,11 @@ shoal_status shoal_cpu_launch_kernel(shoal_queue *queue, const shoal_launch_plan
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory to queue a launch");
     job->command = (shoal_command){.run = run_launch, .discard = discard_launch};
     job->blocks = plan_blocks(plan, module, job->words);
+    if (UNLIKELY(plan->probe)) {
+        job->blocks.log = shoal_make_block_log(&job->blocks, plan->probe->most_spans);
+        plan->probe->blocks = job->blocks.log;
+        plan->probe->lacks_memory = !job->blocks.log;
+    }
     job->program = plan->program;
     job->argument_count = count;
     job->buffers = (shoal_buffer **)(job->words + count);

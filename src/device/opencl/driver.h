@@ -96,6 +96,7 @@ typedef struct _cl_event *ocl_event;
     each(CL_PROGRAM_BUILD_LOG, 0x1183) \
     each(CL_KERNEL_WORK_GROUP_SIZE, 0x11B0) \
     each(CL_KERNEL_LOCAL_MEM_SIZE, 0x11B2) \
+    each(CL_PROFILING_COMMAND_START, 0x1282) \
     each(CL_PROFILING_COMMAND_END, 0x1283)
 
 /* OpenCL 1.2. */

@@ -99,6 +99,8 @@ void shoal_opencl_close_queue(shoal_queue *base);
 shoal_status shoal_opencl_open_mark(shoal_mark *base);
 shoal_status shoal_opencl_mark_seconds(shoal_mark *start, shoal_mark *end, double *seconds);
 void shoal_opencl_close_mark(shoal_mark *base);
+shoal_status shoal_opencl_probe_nanoseconds(const shoal_launch_probe *probe, uint64_t *nanoseconds);
+void shoal_opencl_close_probe(shoal_launch_probe *probe);
 
 /* buffer.c */
 shoal_status shoal_opencl_open_buffer(shoal_buffer *base, const void *initial, const void *native);

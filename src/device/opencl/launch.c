@@ -57,6 +57,7 @@ shoal_status shoal_opencl_launch(shoal_queue *base, const shoal_launch_plan *pla
     for (int axis = 0; axis < 3; axis++)
         threads[axis] = block[axis] * plan->grid[axis];
 
+    ocl_event event = NULL;
     int error = shoal_opencl_begin(queue);
     pthread_mutex_lock(&program->lock);
     if (!error)
@@ -64,8 +65,10 @@ shoal_status shoal_opencl_launch(shoal_queue *base, const shoal_launch_plan *pla
     if (!error)
         error = shoal_opencl.clEnqueueNDRangeKernel(queue->handle, plan->kernel->native, 3,
                                                     program->has_warps ? shape : NULL, threads,
-                                                    block, NO_EVENTS);
+                                                    block, 0, NULL, plan->probe ? &event : NULL);
     pthread_mutex_unlock(&program->lock);
+    if (plan->probe)
+        plan->probe->event = event;
     shoal_status status = shoal_opencl_end(queue, error, "launch it");
     if (status != SHOAL_OK)
         return shoal_fail(status, "kernel %s: %s", plan->kernel->info->name, shoal_last_error());

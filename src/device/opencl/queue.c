@@ -126,13 +126,12 @@ shoal_status shoal_opencl_open_mark(shoal_mark *base)
     return status;
 }
 
-static shoal_status read_clock(const shoal_mark *base, uint64_t *nanoseconds)
+static shoal_status read_clock(ocl_event event, unsigned moment, uint64_t *nanoseconds)
 {
-    ocl_event event = ((const opencl_mark *)base)->event;
     int error = shoal_opencl.clWaitForEvents(1, &event);
     if (!error)
-        error = shoal_opencl.clGetEventProfilingInfo(event, SHOAL_CL_PROFILING_COMMAND_END,
-                                                     sizeof *nanoseconds, nanoseconds, NULL);
+        error = shoal_opencl.clGetEventProfilingInfo(event, moment, sizeof *nanoseconds,
+                                                     nanoseconds, NULL);
     return shoal_opencl_check(error, "read a mark's time");
 }
 
@@ -140,8 +139,9 @@ shoal_status shoal_opencl_mark_seconds(shoal_mark *start, shoal_mark *end, doubl
 {
     uint64_t from = 0;
     uint64_t to = 0;
-    RETURN_IF_FAILED(read_clock(start, &from));
-    RETURN_IF_FAILED(read_clock(end, &to));
+    RETURN_IF_FAILED(
+        read_clock(((opencl_mark *)start)->event, SHOAL_CL_PROFILING_COMMAND_END, &from));
+    RETURN_IF_FAILED(read_clock(((opencl_mark *)end)->event, SHOAL_CL_PROFILING_COMMAND_END, &to));
     *seconds = (double)(int64_t)(to - from) / 1e9;
     return SHOAL_OK;
 }
@@ -149,4 +149,20 @@ shoal_status shoal_opencl_mark_seconds(shoal_mark *start, shoal_mark *end, doubl
 void shoal_opencl_close_mark(shoal_mark *base)
 {
     (void)shoal_opencl.clReleaseEvent(((opencl_mark *)base)->event);
+}
+
+/* A driver may compile for the block size after the first mark, but before the launch's start. */
+shoal_status shoal_opencl_probe_nanoseconds(const shoal_launch_probe *probe, uint64_t *nanoseconds)
+{
+    uint64_t from = 0;
+    uint64_t to = 0;
+    RETURN_IF_FAILED(read_clock(probe->event, SHOAL_CL_PROFILING_COMMAND_START, &from));
+    RETURN_IF_FAILED(read_clock(probe->event, SHOAL_CL_PROFILING_COMMAND_END, &to));
+    *nanoseconds = to > from ? to - from : 0;
+    return SHOAL_OK;
+}
+
+void shoal_opencl_close_probe(shoal_launch_probe *probe)
+{
+    (void)shoal_opencl.clReleaseEvent(probe->event);
 }
