@@ -10,7 +10,7 @@ enum { MOST_TOPICS = 10 };
 typedef struct topic {
     const char *name;
     const char *file;
-    const char *source;
+    const char *source; /* NULL if its kernels are the library's own */
     const trial_case *cases;
 } topic;
 
@@ -37,6 +37,7 @@ static const struct program_plan {
      true,
      {TOPIC(reals, "-64")}},
     {SHOAL_FEATURE_WARPS, "warp functions", false, {TOPIC(warps, "")}},
+    {0, "", false, {{"sorts", NULL, NULL, sorts_cases}}},
 };
 
 /* A plan on one device. Its program is built when a case first needs it. */
@@ -90,7 +91,7 @@ static conformance_outcome run_case(plan_run *run, const trial_case *chosen, con
         (void)snprintf(detail, TRIAL_DETAIL_BYTES, "the device lacks %s", plan->features_in_words);
         return CONFORMANCE_SKIPPED;
     }
-    if (run->program == NULL && !build(run, name, detail))
+    if (plan->topics[0].source != NULL && run->program == NULL && !build(run, name, detail))
         return CONFORMANCE_FAILED;
     trial t = {.device = run->device,
                .program = run->program,

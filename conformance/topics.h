@@ -21,7 +21,7 @@ extern const char ascend_source[], atomics_source[], blocks_source[], language_s
     tiles_source[], warps_source[];
 
 extern const trial_case ascend_cases[], atomics_cases[], blocks_cases[], language_cases[],
-    launches_cases[], pointers_cases[], queues_cases[], reals_cases[], ring_cases[], tiles_cases[],
-    warps_cases[];
+    launches_cases[], pointers_cases[], queues_cases[], reals_cases[], ring_cases[], sorts_cases[],
+    tiles_cases[], warps_cases[];
 
 #endif

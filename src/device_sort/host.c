@@ -2,8 +2,6 @@
  *
  * Results come back to memory of ours, and reach the caller's arrays only when the device has
  * finished without a failure. A copy that broke off halfway would otherwise lose elements. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "device/handles.h"
 #include "device_sort/choice.h"
@@ -11,6 +9,7 @@
 #include "sort/keys.h"
 #include "sort/merge/merge.h"
 #include "sort/records/permute.h"
+#include "sort/records/ranges.h"
 
 enum { LEAST_PIECE = 1024 /* a device that has no room for these has failed */ };
 
@@ -104,34 +103,54 @@ static shoal_status merge_pieces(const transit *trip, size_t piece, void *keys, 
     return SHOAL_OK;
 }
 
-/* `*lacks_room` says that the device ran out of memory. */
+typedef struct widening {
+    void *to;
+    const void *from;
+    size_t bytes;
+} widening;
+
+static void widen_range(void *context, size_t first, size_t end)
+{
+    const widening *indices = context;
+    for (size_t i = first; i < end; i++)
+        store_key(indices->to, i, indices->bytes, load_key(indices->from, i, sizeof(uint32_t)));
+}
+
+/* An argsort in one piece brings back 32-bit indices and no keys. In several, the pieces need their
+ * keys for the merge, so they are sorted as pairs. `*lacks_room` is about the device's memory. */
 static shoal_status try_pieces(shoal_device *device, const shoal_sort_task *task, void *keys,
                                void *items, size_t piece, bool *lacks_room)
 {
     size_t n = task->n;
     transit trip = {*task, shoal_types[task->type].size, .keys_in = keys, .items_in = items};
-    /* To be merged, the pieces of an argsort need their keys, so they are sorted as pairs. */
-    bool numbers_keys = task->operation == SHOAL_OPERATION_ARGSORT && piece < n;
-    size_t key_copies = task->operation != SHOAL_OPERATION_ARGSORT ? 1 : numbers_keys ? 2 : 0;
-    size_t bytes = arena_bytes(key_copies * n * trip.key_bytes) + arena_bytes(n * task->item_bytes);
-    shoal_arena whole = shoal_arena_allocate(bytes);
+    size_t key_copies = 1;
+    if (task->operation == SHOAL_OPERATION_ARGSORT && piece == n) {
+        trip.task.item_bytes = sizeof(uint32_t);
+        key_copies = 0;
+    } else if (task->operation == SHOAL_OPERATION_ARGSORT) {
+        trip.task.operation = SHOAL_OPERATION_SORT_PAIRS;
+        key_copies = 2;
+    }
+    size_t key_bytes = key_copies * n * trip.key_bytes;
+    size_t item_bytes = n * trip.task.item_bytes;
+    shoal_arena whole = shoal_arena_allocate(arena_bytes(key_bytes) + arena_bytes(item_bytes));
     if (!whole.next)
-        return fail_without_memory(bytes);
+        return fail_without_memory(key_bytes + item_bytes);
     shoal_arena rest = whole;
-    trip.sorted_keys = arena_take(&rest, key_copies * n * trip.key_bytes);
-    trip.sorted_items = arena_take(&rest, n * task->item_bytes);
-    if (numbers_keys) {
+    trip.sorted_keys = arena_take(&rest, key_bytes);
+    trip.sorted_items = arena_take(&rest, item_bytes);
+    if (trip.task.operation != task->operation) {
         for (size_t i = 0; i < n; i++)
             store_key(trip.sorted_items, i, task->item_bytes, i);
-        trip.task.operation = SHOAL_OPERATION_SORT_PAIRS;
         trip.items_in = trip.sorted_items;
         keys = trip.sorted_keys + n * trip.key_bytes;
     }
 
     shoal_status status = sort_pieces(device, trip, piece);
     *lacks_room = status == SHOAL_ERROR_MEMORY;
-    if (status == SHOAL_OK && key_copies == 0)
-        memcpy(items, trip.sorted_items, n * task->item_bytes);
+    if (status == SHOAL_OK && trip.task.operation == SHOAL_OPERATION_ARGSORT)
+        for_ranges(job_for(task).threads, n, widen_range,
+                   &(widening){items, trip.sorted_items, task->item_bytes});
     else if (status == SHOAL_OK)
         status = merge_pieces(&trip, piece, keys, items);
     shoal_arena_release(whole);

@@ -1,0 +1,19 @@
+add_library(device_sort_support STATIC compare.c)
+target_include_directories(device_sort_support SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(device_sort_support PUBLIC shoal_test_support)
+
+add_custom_target(device_sort_tests)
+foreach(name cpu host shapes)
+  shoal_add_test_program(device_sort_${name} SOURCES ${name}.c LIBRARIES device_sort_support)
+  add_dependencies(device_sort_tests test_device_sort_${name})
+endforeach()
+add_test(NAME device_sort_cpu COMMAND test_device_sort_cpu)
+add_test(NAME device_sort_host COMMAND test_device_sort_host)
+set_tests_properties(device_sort_host PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED:)
+if(SHOAL_SANITIZE)
+  set_tests_properties(device_sort_host PROPERTIES ENVIRONMENT
+    LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/opencl/leaks.supp)
+else()
+  # Its time goes to kernels, which the sanitizers don't see.
+  add_test(NAME device_sort_shapes COMMAND test_device_sort_shapes cpu)
+endif()
