@@ -75,6 +75,7 @@ record() {
 step() {
     local title=$1 limit=$2 i=${#titles[@]} start=$SECONDS status
     shift 2
+    limit=$((limit < deadline - SECONDS ? limit : deadline - SECONDS))
     if [ "$limit" -lt 1 ]; then
         record "$title" "not run: no time was left" 0
         return 1
