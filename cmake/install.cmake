@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS shoal_shared shoal_static EXPORT shoal-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS shoal_cli)
-install(DIRECTORY include/shoal TYPE INCLUDE)
+install(DIRECTORY include/shoal TYPE INCLUDE PATTERN mpi.h EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/shoal)
@@ -22,3 +22,12 @@ file(RELATIVE_PATH prefix_to_include ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FUL
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE pc_dl_flags)
 configure_file(cmake/shoal.pc.in shoal.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/shoal.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(TARGET shoal_mpi_shared)
+  install(TARGETS shoal_mpi_shared shoal_mpi_static EXPORT shoal-mpi-targets)
+  install(TARGETS shoal_mpi_cli)
+  install(FILES include/shoal/mpi.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/shoal)
+  install(EXPORT shoal-mpi-targets NAMESPACE shoal:: DESTINATION ${package_folder})
+  configure_file(cmake/shoal-mpi.pc.in shoal-mpi.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/shoal-mpi.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()

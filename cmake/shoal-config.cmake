@@ -2,3 +2,17 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/shoal-targets.cmake")
+
+# The component mpi adds shoal::mpi and shoal::mpi_static. Only those who ask for it need MPI.
+if("mpi" IN_LIST shoal_FIND_COMPONENTS)
+  set(shoal_mpi_FOUND FALSE)
+  find_package(MPI QUIET COMPONENTS C)
+  if(TARGET MPI::MPI_C AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/shoal-mpi-targets.cmake")
+    include("${CMAKE_CURRENT_LIST_DIR}/shoal-mpi-targets.cmake")
+    set(shoal_mpi_FOUND TRUE)
+  elseif(shoal_FIND_REQUIRED_mpi)
+    set(shoal_FOUND FALSE)
+    set(shoal_NOT_FOUND_MESSAGE
+        "The component mpi needs MPI for the language C, and a shoal that was built with MPI")
+  endif()
+endif()
