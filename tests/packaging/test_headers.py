@@ -5,7 +5,8 @@ import shutil
 import pytest
 from commands import HERE, SOURCE, attempt
 
-HEADERS = sorted(path.name for path in (SOURCE / "include/shoal").glob("*.h"))
+# test_mpi.py has the one that needs MPI.
+HEADERS = sorted({path.name for path in (SOURCE / "include/shoal").glob("*.h")} - {"mpi.h"})
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Wundef", "-Werror"]
 
 

@@ -11,7 +11,8 @@ def globals_in(library, *options):
 
 
 def test_shared_library_exports_exactly_the_public_functions(prefix, libdir):
-    headers = "".join(path.read_text() for path in (prefix / "include/shoal").glob("*.h"))
+    paths = (prefix / "include/shoal").glob("*.h")
+    headers = "".join(path.read_text() for path in paths if path.name != "mpi.h")
     declared = set(re.findall(r"^SHOAL_API [^(;]*\b(shoal_\w+)\(", headers, re.MULTILINE))
     assert "shoal_sort" in declared
     assert globals_in(libdir / "libshoal.so", "--dynamic") == declared
