@@ -8,6 +8,7 @@ VENV := $(abspath $(BUILD))/venv
 ARM64_CMOCKA := $(abspath $(BUILD))/arm64-cmocka
 NEED := scripts/install-packages.sh
 TEST_PACKAGES := libcmocka-dev libjansson-dev libsimde-dev g++ git pkg-config pocl-opencl-icd ocl-icd-opencl-dev
+MPI_PACKAGES := libopenmpi-dev openmpi-bin
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 TEST_OPTIONS := -DSHOAL_BUILD_TESTS=ON -DSHOAL_PYTHON=$(VENV)/bin/python
 SANITIZER_OPTIONS := $(TEST_OPTIONS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
@@ -16,7 +17,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
-        bench-sorts bench-kernels bench-tables format clean \
+        bench-sorts bench-kernels bench-tables bench-mpi format clean \
         bench-devices test-sycl gpu-check gpu-check-build \
         build-tools test-tools fuzz-tools lint-tools
 
@@ -24,7 +25,7 @@ all: build-tools
 	@$(CC) -include jansson.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) libjansson-dev || \
 	    echo "Going on without Jansson, which only --config needs" >&2
 	cmake -S . -B $(BUILD)
-	cmake --build $(BUILD) --target shoal_cli shoal_shared
+	cmake --build $(BUILD) --target shoal_cli shoal_shared shoal_mpi
 
 demo: all
 	$(BUILD)/shoal bench --device all
@@ -34,7 +35,7 @@ install: all
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 # Arguments are for the sorts' benchmark alone.
-bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-tables)
+bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-tables bench-mpi)
 
 bench-sorts:
 	bench/run.sh $(ARGS)
@@ -47,6 +48,12 @@ bench-kernels:
 
 bench-tables:
 	bench/tables.sh $(ARGS)
+
+bench-mpi: build-tools
+	@$(NEED) $(MPI_PACKAGES)
+	@cmake -S . -B $(BUILD) --log-level=WARNING >&2
+	@cmake --build $(BUILD) --target bench_mpi >&2
+	@scripts/mpirun-here.sh -n 2 $(BUILD)/bench_mpi $(ARGS)
 
 test: test-tools
 	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
@@ -109,7 +116,7 @@ build-tools:
 	@$(CC) -include stdio.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) gcc libc6-dev
 
 test-tools: build-tools
-	@$(NEED) $(TEST_PACKAGES)
+	@$(NEED) $(TEST_PACKAGES) $(MPI_PACKAGES)
 	@scripts/make-venv.sh $(VENV) tests/requirements.txt
 
 fuzz-tools: test-tools
