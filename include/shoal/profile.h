@@ -1,5 +1,6 @@
 /* Timing launches and copies. The rules at the top of <shoal/device.h> hold. The environment
- * variable SHOAL_TRACE=FILE traces a whole program instead. */
+ * variable SHOAL_TRACE=FILE traces a whole program instead, and shoal_check_environment tells if
+ * that file can't be written. */
 #ifndef SHOAL_PROFILE_H
 #define SHOAL_PROFILE_H
 
@@ -17,7 +18,8 @@ typedef enum shoal_activity_kind {
     SHOAL_ACTIVITY_WRITE = 2,
     SHOAL_ACTIVITY_READ = 3,
     SHOAL_ACTIVITY_COPY = 4,
-    SHOAL_ACTIVITY_FILL = 5
+    SHOAL_ACTIVITY_FILL = 5,
+    SHOAL_ACTIVITY_SORT = 6 /* of a buffer on the CPU; on other devices it shows as its launches */
 } shoal_activity_kind;
 
 /* Blocks, counted with x fastest, that one core ran in a row. This struct never grows. */
@@ -29,14 +31,14 @@ typedef struct shoal_block_span {
     uint64_t core; /* which of the device's threads */
 } shoal_block_span;
 
-/* A launch or a copy. It belongs to its profile, and grows at the end. */
+/* A piece of queued work. It belongs to its profile, and grows at the end. */
 typedef struct shoal_activity {
     shoal_activity_kind kind;
-    const char *name;     /* the kernel's, or "write", "read", "copy" or "fill" */
+    const char *name;     /* the kernel's, or "write", "read", "copy", "fill" or "sort" */
     uint64_t start;       /* in nanoseconds after the profile's start */
     uint64_t nanoseconds; /* by the device's clock, without compiling */
-    /* Bytes read plus bytes written, so twice a copy's size. A launch is taken to pass once over
-     * each of its buffers, from the argument's offset on. */
+    /* Bytes read plus bytes written, so twice the size of a copy or a sort. A launch is taken to
+     * pass once over each of its buffers, from the argument's offset on. */
     uint64_t traffic;
     uint32_t grid[3];
     uint32_t block[3];

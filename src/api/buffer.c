@@ -72,7 +72,7 @@ shoal_status shoal_buffer_write(shoal_queue *queue, shoal_buffer *buffer, size_t
     if (size == 0)
         return SHOAL_OK;
     RETURN_IF_FAILED(check_host(__func__, "source", source, buffer, offset, size));
-    shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_WRITE, size);
+    shoal_record *record = record_work(queue, SHOAL_ACTIVITY_WRITE, size);
     return end_record(record, queue->device->table->write(queue, buffer, offset, source, size));
 }
 
@@ -83,7 +83,7 @@ shoal_status shoal_buffer_read(shoal_queue *queue, shoal_buffer *buffer, size_t 
     if (size == 0)
         return SHOAL_OK;
     RETURN_IF_FAILED(check_host(__func__, "destination", destination, buffer, offset, size));
-    shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_READ, size);
+    shoal_record *record = record_work(queue, SHOAL_ACTIVITY_READ, size);
     return end_record(record, queue->device->table->read(queue, buffer, offset, destination, size));
 }
 
@@ -98,7 +98,7 @@ shoal_status shoal_buffer_copy(shoal_queue *queue, shoal_buffer *destination,
         return SHOAL_OK;
     if (source == destination)
         RETURN_IF_FAILED(check_apart(__func__, destination_offset, source_offset, size));
-    shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_COPY, size);
+    shoal_record *record = record_work(queue, SHOAL_ACTIVITY_COPY, size);
     return end_record(record, queue->device->table->copy(queue, destination, destination_offset,
                                                          source, source_offset, size));
 }
@@ -109,6 +109,6 @@ shoal_status shoal_buffer_fill(shoal_queue *queue, shoal_buffer *buffer, size_t 
     RETURN_IF_FAILED(check_range(__func__, queue, "buffer", buffer, offset, size));
     if (size == 0)
         return SHOAL_OK;
-    shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_FILL, size);
+    shoal_record *record = record_work(queue, SHOAL_ACTIVITY_FILL, size);
     return end_record(record, queue->device->table->fill(queue, buffer, offset, byte, size));
 }

@@ -7,6 +7,7 @@
 #include "device/cpu/cpu.h"
 #include "device/cpu/queue.h"
 #include "device/handles.h"
+#include "device/recorder.h"
 #include "device_sort/parameters.h"
 
 /* On the CPU device a buffer is host memory, so its sort is the host's, and needs no compiler. */
@@ -49,8 +50,10 @@ static shoal_status queue_on_cpu(shoal_queue *queue, const shoal_sort_task *task
     shoal_retain(&keys.buffer->references);
     if (items.buffer)
         shoal_retain(&items.buffer->references);
+    size_t bytes = task->n * (shoal_type_size(task->type) + task->item_bytes);
+    shoal_record *record = record_work(queue, SHOAL_ACTIVITY_SORT, bytes);
     (void)shoal_submit(queue, &sort->command);
-    return SHOAL_OK;
+    return end_record(record, SHOAL_OK);
 }
 
 static shoal_status check_place(const shoal_call *call, const shoal_queue *queue, const char *name,
@@ -104,6 +107,7 @@ static shoal_status begin(shoal_call *call, const char *function, const shoal_qu
 static shoal_status queue_sort(const shoal_call *call, shoal_queue *queue, shoal_sort_task task,
                                shoal_place keys, shoal_place items)
 {
+    TRACE_SORT(call->function, task.n, task.type);
     if (items.buffer)
         RETURN_IF_FAILED(check_places_apart(call, &task, keys, items));
     shoal_status status = is_accelerator(queue->device)

@@ -270,12 +270,13 @@ void shoal_end_record(shoal_record *record, bool is_queued)
     unlock_recorder(recorder, cancel_state);
 }
 
-shoal_record *shoal_record_copy(shoal_queue *queue, shoal_activity_kind kind, size_t size)
+shoal_record *shoal_record_work(shoal_queue *queue, shoal_activity_kind kind, size_t size)
 {
     static const char *const names[] = {[SHOAL_ACTIVITY_WRITE] = "write",
                                         [SHOAL_ACTIVITY_READ] = "read",
                                         [SHOAL_ACTIVITY_COPY] = "copy",
-                                        [SHOAL_ACTIVITY_FILL] = "fill"};
+                                        [SHOAL_ACTIVITY_FILL] = "fill",
+                                        [SHOAL_ACTIVITY_SORT] = "sort"};
     uint64_t traffic = kind == SHOAL_ACTIVITY_FILL ? size : 2 * (uint64_t)size;
     return begin_record(queue,
                         (shoal_activity){.kind = kind, .name = names[kind], .traffic = traffic});

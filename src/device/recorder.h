@@ -1,6 +1,6 @@
 /* Timing a queue's work, for a profile or for SHOAL_TRACE:
  *
- *     shoal_record *record = record_copy(queue, SHOAL_ACTIVITY_FILL, size);
+ *     shoal_record *record = record_work(queue, SHOAL_ACTIVITY_FILL, size);
  *     return end_record(record, queue->device->table->fill(...));
  *
  * Work that can't be timed is still done, and no failure of the timing shows before
@@ -15,7 +15,8 @@
 
 typedef struct shoal_record shoal_record;
 
-shoal_record *shoal_record_copy(shoal_queue *queue, shoal_activity_kind kind, size_t size);
+/* For all but launches. */
+shoal_record *shoal_record_work(shoal_queue *queue, shoal_activity_kind kind, size_t size);
 void shoal_end_record(shoal_record *record, bool is_queued);
 
 /* In place of the back end's `launch`. */
@@ -27,9 +28,9 @@ static inline bool may_record(const shoal_queue *queue)
                     atomic_load_explicit(&queue->recorder, memory_order_relaxed));
 }
 
-static inline shoal_record *record_copy(shoal_queue *queue, shoal_activity_kind kind, size_t size)
+static inline shoal_record *record_work(shoal_queue *queue, shoal_activity_kind kind, size_t size)
 {
-    return may_record(queue) ? shoal_record_copy(queue, kind, size) : NULL;
+    return may_record(queue) ? shoal_record_work(queue, kind, size) : NULL;
 }
 
 static inline shoal_status end_record(shoal_record *record, shoal_status status)

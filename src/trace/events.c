@@ -61,7 +61,8 @@ shoal_queue_tracks shoal_put_activity(shoal_page *page, shoal_queue_tracks track
         put_name(page, track_of(tracks, tracks.named), "thread_name", name);
     }
     bool is_launch = activity->kind == SHOAL_ACTIVITY_LAUNCH;
-    shoal_open_event(page, track_of(tracks, 0), is_launch ? "launch" : "copy", activity->name,
+    const char *other = activity->kind == SHOAL_ACTIVITY_SORT ? "sort" : "copy";
+    shoal_open_event(page, track_of(tracks, 0), is_launch ? "launch" : other, activity->name,
                      activity->start, activity->nanoseconds);
     shoal_put(page, "\"device\":\"%s\"", device);
     if (is_launch)

@@ -17,7 +17,9 @@ enum {
     TEXT_DROP = 14, /* from a bar's top to its text's baseline */
     LETTER = 7,     /* the width of one, roughly */
     HEADING = 34,
+    BASELINE = 22, /* of a heading */
     AXIS = 30,
+    LEAST_PAUSE = 1000000, /* nanoseconds */
     MOST_TICKS = 8,
     THIN = 3 * TENTHS /* a narrower bar gets no edge, and may be joined to its neighbours */
 };
@@ -25,6 +27,7 @@ enum {
 static const char style[] =
     "<style>text{font:12px sans-serif;fill:#222}.head{font-size:14px;font-weight:bold}"
     ".in{fill:#fff;text-anchor:middle}.tick{fill:#555;text-anchor:middle}line{stroke:#ccc}"
+    ".note{fill:#555;text-anchor:end}"
     ".idle{fill:#eee}.launch{fill:#2b6cb0}.copy{fill:#5a7d5a}.slow{fill:#c53030}</style>\n";
 
 /* The time from `origin` that the plot's width stands for. */
@@ -48,6 +51,7 @@ static void put_time(shoal_page *page, uint64_t nanoseconds, uint64_t scale)
     uint64_t divisor = 1;
     for (; unit < 3 && scale / divisor >= 1000; unit++)
         divisor *= 1000;
+    nanoseconds += divisor / (nanoseconds < 10 * divisor ? 200 : 20); /* to round */
     uint64_t whole = nanoseconds / divisor;
     uint64_t hundredths = nanoseconds % divisor * 100 / divisor;
     shoal_put(page, "%" PRIu64, whole);
@@ -108,34 +112,65 @@ static void put_bar(const panel *plot, int y, bar drawn)
     shoal_put(page, "</text>\n");
 }
 
+/* A pause longer than all the work, as for compiling, would squeeze that out of sight. Gives the
+ * length of such a pause before the activity, or 0. */
+static uint64_t pause_before(const shoal_profile *profile, size_t index, uint64_t work)
+{
+    if (index == 0)
+        return 0;
+    const shoal_activity *before = profile->activities[index - 1];
+    uint64_t gap = profile->activities[index]->start - (before->start + before->nanoseconds);
+    return gap > max_size(work, LEAST_PAUSE) ? gap : 0;
+}
+
+static void put_activities(const panel *plot, const shoal_profile *profile, uint64_t work,
+                           bool are_copies)
+{
+    int y = plot->top + (are_copies ? 0 : ROW);
+    shoal_put(plot->page, "<text x='10' y='%d'>%s</text>", y + TEXT_DROP,
+              are_copies ? "copies" : "launches");
+    put_row(plot, y);
+    uint64_t total = 0;
+    uint64_t paused = 0;
+    for (size_t i = 0; i < profile->count; i++) {
+        const shoal_activity *each = profile->activities[i];
+        paused += pause_before(profile, i, work);
+        if (are_copies ==
+            (each->kind == SHOAL_ACTIVITY_LAUNCH || each->kind == SHOAL_ACTIVITY_SORT))
+            continue;
+        total += each->nanoseconds;
+        put_bar(plot, y,
+                (bar){each->start - paused, each->nanoseconds, are_copies ? "copy" : "launch",
+                      each->name});
+    }
+    shoal_put(plot->page, "<text x='%d' y='%d'>", LEFT + PLOT + 10, y + TEXT_DROP);
+    put_time(plot->page, total, total);
+    shoal_put(plot->page, "</text>\n");
+}
+
 static void put_queue(shoal_page *page, const shoal_profile *profile)
 {
-    shoal_put(page, "<text class='head' x='10' y='22'>%s: ", profile->selector);
+    uint64_t work = 0;
+    uint64_t paused = 0;
+    for (size_t i = 0; i < profile->count; i++)
+        work += profile->activities[i]->nanoseconds;
+    for (size_t i = 0; i < profile->count; i++)
+        paused += pause_before(profile, i, work);
+    shoal_put(page, "<text class='head' x='10' y='%d'>%s: ", BASELINE, profile->selector);
     shoal_put_escaped(page, profile->device, SHOAL_XML_ESCAPE);
     shoal_put(page, "</text>\n");
+    if (paused > 0) {
+        shoal_put(page, "<text class='note' x='%d' y='%d'>left out: ", LEFT + PLOT, BASELINE);
+        put_time(page, paused, paused);
+        shoal_put(page, " of compiling or idling</text>\n");
+    }
     const shoal_activity *last = profile->activities[profile->count - 1];
     uint64_t origin = profile->activities[0]->start;
-    panel plot = {page, origin, max_size(last->start + last->nanoseconds - origin, 1), HEADING};
+    uint64_t length = last->start + last->nanoseconds - origin - paused;
+    panel plot = {page, origin, max_size(length, 1), HEADING};
     put_axis(&plot, 2);
-    for (int is_launch = 0; is_launch < 2; is_launch++) {
-        int y = plot.top + is_launch * ROW;
-        shoal_put(page, "<text x='10' y='%d'>%s</text>", y + TEXT_DROP,
-                  is_launch ? "launches" : "copies");
-        put_row(&plot, y);
-        uint64_t total = 0;
-        for (size_t i = 0; i < profile->count; i++) {
-            const shoal_activity *each = profile->activities[i];
-            if ((each->kind == SHOAL_ACTIVITY_LAUNCH) != is_launch)
-                continue;
-            total += each->nanoseconds;
-            put_bar(
-                &plot, y,
-                (bar){each->start, each->nanoseconds, is_launch ? "launch" : "copy", each->name});
-        }
-        shoal_put(page, "<text x='%d' y='%d'>", LEFT + PLOT + 10, y + TEXT_DROP);
-        put_time(page, total, total);
-        shoal_put(page, "</text>\n");
-    }
+    put_activities(&plot, profile, work, true);
+    put_activities(&plot, profile, work, false);
 }
 
 static void put_span(const panel *plot, int y, const shoal_block_span *span, const char *class)
@@ -185,14 +220,14 @@ static void put_cores(shoal_page *page, const shoal_activity *launch, int top)
     uint64_t busy = 0;
     for (size_t core = 0; core < launch->core_count; core++)
         busy += launch->busy[core];
-    shoal_put(page, "<text class='head' x='10' y='%d'>", top + 22);
+    shoal_put(page, "<text class='head' x='10' y='%d'>", top + BASELINE);
     shoal_put_escaped(page, launch->name, SHOAL_XML_ESCAPE);
     shoal_put(page, ": %" PRIu64 " block%s in ", blocks, blocks == 1 ? "" : "s");
     put_time(page, launch->nanoseconds, launch->nanoseconds);
     shoal_put(page,
-              "</text><text x='%d' y='%d' text-anchor='end'>red: over %d times the mean block"
+              "</text><text class='note' x='%d' y='%d'>red: over %d times the mean block"
               "</text>\n",
-              LEFT + PLOT, top + 22, SLOW_FACTOR);
+              LEFT + PLOT, top + BASELINE, SLOW_FACTOR);
     put_axis(&plot, launch->core_count);
     for (size_t core = 0; core < launch->core_count; core++)
         put_core(&plot, launch, core, SLOW_FACTOR * (double)busy / (double)blocks);

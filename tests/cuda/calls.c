@@ -191,6 +191,40 @@ static void contraction_is_off_unless_asked_for(void **state)
     assert_non_null(strstr(stand_in.ptx, "fma.rn.f32"));
 }
 
+static void compiler_flags_reach_nvrtc(void **state)
+{
+    (void)state;
+    const char *source = "__global__ void k(float *x) { x[0] = x[1] * x[2] + x[3]; }";
+    stand_in.cubin_result = CUDA_ERROR_INVALID_IMAGE;
+    const char *flags[] = {"--ftz=true", NULL};
+    expect_ok(rebuild(source, SHOAL_BUILD_OPTIONS(.compiler_flags = flags)));
+    assert_non_null(strstr(stand_in.ptx, "mul.rn.ftz.f32"));
+    flags[0] = "--fmad=true";
+    expect_ok(rebuild(source, SHOAL_BUILD_OPTIONS(.compiler_flags = flags)));
+    assert_non_null(strstr(stand_in.ptx, "fma.rn.f32"));
+    flags[0] = "--no-such-flag";
+    expect_failure(rebuild(source, SHOAL_BUILD_OPTIONS(.compiler_flags = flags)),
+                   SHOAL_ERROR_COMPILE, "no-such-flag");
+}
+
+static void a_profile_has_the_gpus_times(void **state)
+{
+    (void)state;
+    shoal_profile *profile;
+    expect_ok(shoal_profile_begin(held.queue));
+    expect_ok(shoal_buffer_write(held.queue, held.x, 0, "1234", 4));
+    expect_ok(launch(SHOAL_LAUNCH_SIZE(.items = 1)));
+    expect_ok(shoal_profile_end(held.queue, &profile));
+    assert_int_equal(shoal_profile_count(profile), 2);
+    const shoal_activity *first = shoal_profile_at(profile, 0);
+    const shoal_activity *second = shoal_profile_at(profile, 1);
+    assert_int_equal(first->nanoseconds, 2000000); /* the write, and the mark after it */
+    assert_int_equal(second->start - first->start, 3000000);
+    assert_string_equal(second->name, "scale");
+    assert_int_equal(second->span_count, 0);
+    shoal_profile_release(profile);
+}
+
 static void messages_have_the_users_file_and_line(void **state)
 {
     (void)state;
@@ -273,6 +307,8 @@ int main(void)
         TEST(a_full_gpu_is_a_lack_of_memory),
         TEST(ptx_follows_a_refused_cubin),
         TEST(contraction_is_off_unless_asked_for),
+        TEST(compiler_flags_reach_nvrtc),
+        TEST(a_profile_has_the_gpus_times),
         TEST(messages_have_the_users_file_and_line),
         TEST(wrapped_handles_stay_the_callers),
         TEST(foreign_handles_are_refused),
