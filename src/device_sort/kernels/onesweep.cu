@@ -18,6 +18,7 @@
 #define COUNT_MASK (OF_ONE_TILE - 1)
 
 #define COPIES 4 /* of each counter, so that equal digits in a warp collide less */
+#define WINDOW 4 /* reports that are read at once, since each read is a trip to the L2 cache */
 #define LOADS 8  /* that a counting thread has in flight */
 
 /* The bound keeps the registers few enough for this many threads on a multiprocessor. */
@@ -93,30 +94,37 @@ typedef struct sweep {
     uint pass;
 } sweep;
 
-/* The lanes of this warp that have the same digit. */
-__device__ __forceinline__ uint lanes_with(uint digit)
+/* The lanes of this warp whose digits agree with ours in that bit. */
+__device__ __forceinline__ uint lanes_agreeing(uint digit, uint bit)
 {
-    uint lanes = ALL_LANES;
-#pragma unroll
-    for (uint bit = 0; bit < DIGIT_BITS; bit++) {
-        bool is_set = (digit & 1u << bit) != 0;
-        uint votes = __ballot_sync(ALL_LANES, is_set);
-        lanes &= is_set ? votes : ~votes;
-    }
-    return lanes;
+#ifdef SHOAL_TARGET_CUDA
+    /* The same in half the instructions: from C, NVRTC tests the bit twice. */
+    uint votes;
+    asm volatile("{ .reg .pred is_set; and.b32 %0, %1, %2; setp.ne.u32 is_set, %0, 0;"
+                 "vote.sync.ballot.b32 %0, is_set, 0xffffffff; @!is_set not.b32 %0, %0; }"
+                 : "=r"(votes)
+                 : "r"(digit), "r"(bit));
+    return votes;
+#else
+    uint votes = __ballot_sync(ALL_LANES, digit & bit);
+    return digit & bit ? votes : ~votes;
+#endif
 }
 
 /* Takes the next places for a warp's keys, which equal digits get in the order of their lanes. */
 __device__ __forceinline__ uint take_place(uint *next, uint digit)
 {
-    uint lane = threadIdx.x % WARP;
-    uint peers = lanes_with(digit);
-    uint leader = WARP - 1 - __clz(peers);
-    uint up_to_here = __popc(peers & ALL_LANES >> (WARP - 1 - lane));
-    uint first = 0;
-    if (lane == leader)
-        first = atomicAdd(&next[digit], up_to_here);
-    return __shfl_sync(ALL_LANES, first, leader) + up_to_here - 1;
+    uint peers = ALL_LANES;
+#pragma unroll
+    for (uint bit = 0; bit < DIGIT_BITS; bit++)
+        peers &= lanes_agreeing(digit, 1u << bit);
+    uint up_to_here = ALL_LANES >> (WARP - 1 - threadIdx.x % WARP);
+    uint end = next[digit] + __popc(peers & up_to_here);
+    __syncwarp();
+    if (peers <= up_to_here) /* the last of them */
+        next[digit] = end;
+    __syncwarp();
+    return end - 1;
 }
 
 __device__ __forceinline__ uint sum_up_to_lane(uint value)
@@ -138,26 +146,34 @@ __device__ __forceinline__ void publish(position *reports, uint tile, position r
 /* Where the tile's first key with this thread's digit goes. */
 __device__ __forceinline__ position look_back(position *reports, const position *starts, uint tile)
 {
+    const volatile position *column = reports + threadIdx.x;
     position sum = 0;
-    while (tile > 0) {
-        position report = ((volatile position *)reports)[(size_t)(tile - 1) * DIGITS + threadIdx.x];
-        sum += report & COUNT_MASK;
-        if (report & OF_ALL_SO_FAR)
-            return sum;
-        tile -= report != 0;
+    for (;;) {
+        position seen[WINDOW];
+#pragma unroll
+        for (uint i = 0; i < WINDOW; i++)
+            seen[i] = i < tile ? column[(size_t)(tile - 1 - i) * DIGITS]
+                               : OF_ALL_SO_FAR | starts[threadIdx.x];
+#pragma unroll
+        for (uint i = 0; i < WINDOW; i++) {
+            if (seen[i] == 0)
+                break;
+            sum += seen[i] & COUNT_MASK;
+            if (seen[i] & OF_ALL_SO_FAR)
+                return sum;
+            tile--;
+        }
     }
-    return sum + starts[threadIdx.x];
 }
 
 /* Sorts the tile's `count` keys into the stage, and writes them out. Each warp holds consecutive
  * keys, a row of WARP at a time. Places past the end have the last digit, which keeps them last. */
 __device__ __forceinline__ void sweep_tile(sweep_memory *memory, sweep job, uint tile, uint count,
-                                           bool has_values)
+                                           bool is_full, bool has_values)
 {
     uint thread = threadIdx.x;
     uint warp = thread / WARP;
     uint first = warp * WARP * KEYS + thread % WARP;
-    bool is_full = count == TILE;
     const key_word *from = job.from + (size_t)tile * TILE + first;
     key_word held[KEYS];
 #pragma unroll
@@ -258,16 +274,17 @@ __device__ __forceinline__ void sweep_tile(sweep_memory *memory, sweep job, uint
 
 __device__ __forceinline__ void sweep_pass(sweep_memory *memory, bool has_values, PASS_PARAMETERS)
 {
-    if (is_skipped(*varying, pass))
-        return;
+    uint passes = *varying; /* looked at later, so that the load overlaps the atomic */
     if (threadIdx.x == 0)
         memory->tile = (uint)atomicAdd(reports, (position)1);
 #pragma unroll
     for (uint row = 0; row < DIGITS / WARP; row++)
         memory->next[threadIdx.x / WARP][row * WARP + threadIdx.x % WARP] = 0;
     __syncthreads();
+    if (is_skipped(passes, pass))
+        return;
 
-    bool returns = is_in_spare(*varying, pass);
+    bool returns = is_in_spare(passes, pass);
     sweep job = {returns ? spare_keys : keys,
                  returns ? keys : spare_keys,
                  returns ? spare_values : values,
@@ -280,12 +297,12 @@ __device__ __forceinline__ void sweep_pass(sweep_memory *memory, bool has_values
     size_t keys_left = n - (size_t)tile * TILE;
     /* Three copies of the code: full tiles check no bounds, and integers no NaNs. */
     if (keys_left < TILE) {
-        sweep_tile(memory, job, tile, (uint)keys_left, has_values);
+        sweep_tile(memory, job, tile, (uint)keys_left, false, has_values);
     } else if (infinity == 0) {
         job.order = order_of(flip, 0, 0);
-        sweep_tile(memory, job, tile, TILE, has_values);
+        sweep_tile(memory, job, tile, TILE, true, has_values);
     } else {
-        sweep_tile(memory, job, tile, TILE, has_values);
+        sweep_tile(memory, job, tile, TILE, true, has_values);
     }
 }
 
