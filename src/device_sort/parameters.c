@@ -93,6 +93,8 @@ static bool bitonic_fits(const shoal_device_info *device, const int64_t *values)
     size_t lanes = (size_t)values[SHOAL_BITONIC_LANES];
     size_t rows = (size_t)1 << values[SHOAL_BITONIC_STRIDES];
     size_t gaps = threads > 1 ? tile / WARP : 0;
+    if (lanes > 1 && device->backend == SHOAL_BACKEND_CUDA) /* NVRTC has no such vectors */
+        return false;
     return lanes <= rows && lanes * rows * WIDEST_WORD <= tile &&
            has_room(device, threads, tile + gaps);
 }

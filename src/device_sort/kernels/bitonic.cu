@@ -69,19 +69,22 @@ __device__ __forceinline__ size_t spot_of(size_t place, bool in_tile)
     return HAS_GAPS && in_tile ? place + place / BANKS : place;
 }
 
-/* The strides from 2^(bits - 1) down to 1 among one thread's rows. */
-__device__ __forceinline__ void merge_rows(word *rows, uint bits, bool mirrors)
-{
-#pragma unroll
-    for (uint done = 0; done < STRIDES; done++) {
-        uint stride = ROWS / 2 >> done;
-        uint difference = mirrors && 2 * stride == 1u << bits ? 2 * stride - 1 : stride;
-#pragma unroll
-        for (uint row = 0; row < ROWS; row++)
-            if (stride < 1u << bits && !(row & stride))
-                exchange(&rows[row], &rows[row ^ difference]);
+typedef enum round_kind { PLAIN, MIRRORED, FIRST_LEVELS } round_kind;
+
+/* A round among one thread's rows, which are words or vectors. */
+#define DEFINE_ROUND(name, row_type, exchange_rows)                                                \
+    __device__ __forceinline__ void name(row_type *rows, round_kind kind)                          \
+    {                                                                                              \
+        _Pragma("unroll") for (uint run = 2; run <= ROWS; run *= 2)                                \
+        _Pragma("unroll") for (uint stride = ROWS / 2; stride > 0; stride /= 2)                    \
+        _Pragma("unroll") for (uint row = 0; row < ROWS; row++)                                    \
+        {                                                                                          \
+            uint partner = row ^ (kind != PLAIN && 2 * stride == run ? run - 1 : stride);          \
+            if ((kind == FIRST_LEVELS || run == ROWS) && stride < run && row < partner)            \
+                exchange_rows(&rows[row], &rows[partner]);                                         \
+        }                                                                                          \
     }
-}
+DEFINE_ROUND(merge_words, word, exchange)
 
 /* A round shares the words out in columns of ROWS. */
 __device__ __forceinline__ size_t place_of(size_t column, uint row, uint shift, bool mirrors)
@@ -96,8 +99,6 @@ __device__ __forceinline__ size_t count_columns(size_t n, uint shift)
     return (((n - 1) >> (shift + STRIDES)) + 1) << shift;
 }
 
-typedef enum round_kind { PLAIN, MIRRORED, FIRST_LEVELS } round_kind;
-
 /* One column, whose places from `end` on are absent. */
 __device__ __forceinline__ void do_column(word *words, size_t end, size_t column, uint shift,
                                           round_kind kind, bool in_tile)
@@ -107,69 +108,121 @@ __device__ __forceinline__ void do_column(word *words, size_t end, size_t column
     for (uint row = 0; row < ROWS; row++) {
         size_t place = place_of(column, row, shift, kind == MIRRORED);
         rows[row] = absent();
-        if (end == SIZE_MAX || place < end)
+        if (place < end)
             rows[row] = words[spot_of(place, in_tile)];
     }
-#pragma unroll
-    for (uint bits = 1; bits <= STRIDES; bits++)
-        if (kind == FIRST_LEVELS || bits == STRIDES)
-            merge_rows(rows, bits, kind != PLAIN);
+    merge_words(rows, kind);
 #pragma unroll
     for (uint row = 0; row < ROWS; row++) {
         size_t place = place_of(column, row, shift, kind == MIRRORED);
-        if (end == SIZE_MAX || place < end)
+        if (place < end)
             words[spot_of(place, in_tile)] = rows[row];
     }
 }
 
-/* LANES columns, side by side. All the loads come before the stores, so they can be vectors. */
-__device__ __forceinline__ void do_lanes(word *words, size_t column, uint shift, bool mirrors)
+#if LANES > 1
+/* Spelled out, since the compilers for CPUs don't all find these vectors for themselves. */
+typedef word vector __attribute__((vector_size(LANES * WORD_BYTES), aligned(WORD_BYTES)));
+
+__device__ __forceinline__ void exchange_vectors(vector *lesser, vector *greater)
 {
-    word lanes[LANES][ROWS];
+    vector a = *lesser;
+    vector b = *greater;
+    vector stays = (vector)(a < b);
+    *lesser = (a & stays) | (b & ~stays);
+    *greater = (b & stays) | (a & ~stays);
+}
+DEFINE_ROUND(merge_vectors, vector, exchange_vectors)
+
+__device__ __forceinline__ void reverse(vector *row)
+{
+    vector given = *row;
+    vector reversed = given;
 #pragma unroll
-    for (uint row = 0; row < ROWS; row++) {
-        const word *first = words + place_of(column, row, shift, mirrors);
+    for (uint lane = 0; lane < LANES; lane++)
+        reversed[lane] = given[LANES - 1 - lane];
+    *row = reversed;
+}
+
+/* From consecutive words to a column in each lane, or back. Each step parts the even words from the
+ * odd ones, or interleaves them again. */
+__device__ __forceinline__ void transpose(vector *rows, bool is_back)
+{
 #pragma unroll
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane][row] = first[mirrors && row >= ROWS / 2 ? -lane : lane];
-    }
+    for (uint step = 0; step < STRIDES; step++) {
+        vector given[ROWS];
 #pragma unroll
-    for (int lane = 0; lane < LANES; lane++)
-        merge_rows(lanes[lane], STRIDES, mirrors);
+        for (uint row = 0; row < ROWS; row++)
+            given[row] = rows[row];
 #pragma unroll
-    for (uint row = 0; row < ROWS; row++) {
-        word *first = words + place_of(column, row, shift, mirrors);
+        for (uint row = 0; row < ROWS; row++) {
+            vector made = given[0];
 #pragma unroll
-        for (int lane = 0; lane < LANES; lane++)
-            first[mirrors && row >= ROWS / 2 ? -lane : lane] = lanes[lane][row];
+            for (uint lane = 0; lane < LANES; lane++) {
+                uint half = ROWS * LANES / 2;
+                uint to = row * LANES + lane;
+                uint from = is_back ? to / 2 + to % 2 * half : to % half * 2 + to / half;
+                made[lane] = given[from / LANES][from % LANES];
+            }
+            rows[row] = made;
+        }
     }
 }
 
-/* The block's share of a round: the columns from `first` to `last`, in multiples of LANES. */
+/* LANES neighbouring columns, all of whose places exist. Either `shift` is at least LANE_BITS, or
+ * they are consecutive words. */
+__device__ __forceinline__ void do_lanes(word *words, size_t column, uint shift, round_kind kind,
+                                         bool is_shortest)
+{
+    vector rows[ROWS];
+    size_t places[ROWS];
+#pragma unroll
+    for (uint row = 0; row < ROWS; row++) {
+        places[row] = is_shortest ? column * ROWS + row * LANES
+                                  : place_of(column, row, shift, kind == MIRRORED) & -(size_t)LANES;
+        rows[row] = *(vector *)(words + places[row]);
+        if (kind == MIRRORED && row >= ROWS / 2)
+            reverse(&rows[row]);
+    }
+    if (is_shortest)
+        transpose(rows, false);
+    merge_vectors(rows, kind);
+    if (is_shortest)
+        transpose(rows, true);
+#pragma unroll
+    for (uint row = 0; row < ROWS; row++) {
+        if (kind == MIRRORED && row >= ROWS / 2)
+            reverse(&rows[row]);
+        *(vector *)(words + places[row]) = rows[row];
+    }
+}
+#endif
+
+/* The block's share of a round: the columns from `first` to `last`, in multiples of LANES. The
+ * shortest round is that at shift 0. */
 __device__ __forceinline__ void do_round(word *words, size_t n, size_t first, size_t last,
-                                         uint shift, bool mirrors, bool in_tile)
+                                         uint shift, round_kind kind, bool is_shortest,
+                                         bool in_tile)
 {
     for (size_t column = first + threadIdx.x * LANES; column < last; column += THREADS * LANES) {
 #if LANES > 1
-        if (shift >= LANE_BITS && (place_of(column, ROWS - 1, shift, mirrors) | (LANES - 1)) < n) {
-            do_lanes(words, column, shift, mirrors);
+        size_t end = is_shortest ? (column + LANES) * ROWS - 1
+                                 : place_of(column, ROWS - 1, shift, kind == MIRRORED) | (LANES - 1);
+        if (end < n && (is_shortest || shift >= LANE_BITS)) {
+            do_lanes(words, column, shift, kind, is_shortest);
             continue;
         }
 #endif
 #pragma unroll 1
         for (uint lane = 0; lane < LANES; lane++)
-            do_column(words, n, column + lane, shift, mirrors ? MIRRORED : PLAIN, in_tile);
+            do_column(words, n, column + lane, shift, kind, in_tile);
     }
 }
 
-/* The round at shift 0, whose columns are consecutive words. */
-__device__ __forceinline__ void do_shortest(word *tile, size_t count, round_kind kind)
+__device__ __forceinline__ void do_in_tile(word *tile, size_t count, uint shift, round_kind kind,
+                                           bool is_shortest)
 {
-    size_t whole = count / ROWS;
-    for (size_t column = threadIdx.x; column < whole; column += THREADS)
-        do_column(tile, SIZE_MAX, column, 0, kind, true);
-    if (threadIdx.x == whole % THREADS)
-        do_column(tile, count, whole, 0, kind, true);
+    do_round(tile, count, 0, count_columns(count, shift), shift, kind, is_shortest, true);
 }
 
 /* The shift of the next round, when the strides below 2^bits of a level are left. */
@@ -196,15 +249,15 @@ __global__ void __launch_bounds__(THREADS) bitonic_tiles(word *words, size_t n, 
     while (level <= last_level) {
         uint shift = 0;
         if (level == STRIDES) {
-            do_shortest(tile, count, FIRST_LEVELS);
+            do_in_tile(tile, count, 0, FIRST_LEVELS, true);
         } else if (bits == level) {
             shift = level - STRIDES;
-            do_round(tile, count, 0, count_columns(count, shift), shift, true, true);
+            do_in_tile(tile, count, shift, MIRRORED, false);
         } else if (bits > STRIDES) {
             shift = next_shift(bits, level);
-            do_round(tile, count, 0, count_columns(count, shift), shift, false, true);
+            do_in_tile(tile, count, shift, PLAIN, false);
         } else {
-            do_shortest(tile, count, PLAIN);
+            do_in_tile(tile, count, 0, PLAIN, true);
         }
         __syncthreads();
         level += shift == 0;
@@ -222,7 +275,7 @@ __global__ void __launch_bounds__(THREADS)
     size_t first = (size_t)blockIdx.x * (TILE / ROWS);
     size_t last = min(first + TILE / ROWS, count_columns(n, shift));
     if (mirrors)
-        do_round(words, n, first, last, shift, true, false);
+        do_round(words, n, first, last, shift, MIRRORED, false, false);
     else
-        do_round(words, n, first, last, shift, false, false);
+        do_round(words, n, first, last, shift, PLAIN, false, false);
 }

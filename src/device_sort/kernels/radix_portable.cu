@@ -76,11 +76,16 @@ __global__ void __launch_bounds__(THREADS)
         totals[blockIdx.x] = before;
 }
 
-/* Where this block's first key with that digit goes. */
-__device__ __forceinline__ position first_place(const position *counts, const position *totals,
-                                                uint digit)
+/* Sets where this block's first key with each digit goes. */
+__device__ __forceinline__ void find_first_places(position *places, const position *counts,
+                                                  const position *totals)
 {
-    return keys_below(totals, digit) + counts[(size_t)digit * gridDim.x + blockIdx.x];
+    shoal_range own = shoal_split(DIGITS, THREADS, threadIdx.x, 1);
+    position start = keys_below(totals, (uint)own.offset);
+    for (size_t digit = own.offset; digit < own.offset + own.length; digit++) {
+        places[digit] = start + counts[digit * gridDim.x + blockIdx.x];
+        start += totals[digit];
+    }
 }
 
 #define COUNT_PARAMETERS                                                                           \

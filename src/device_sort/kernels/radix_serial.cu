@@ -52,8 +52,7 @@ __global__ void __launch_bounds__(1) radix_scatter(SCATTER_PARAMETERS)
     position *values_to = returns ? values : spare_values;
 
     position next[DIGITS];
-    for (uint digit = 0; digit < DIGITS; digit++)
-        next[digit] = first_place(counts, totals, digit);
+    find_first_places(next, counts, totals);
     uint digits[BATCH];
     size_t end = part.offset + part.length;
     for (size_t start = part.offset; start < end; start += BATCH) {

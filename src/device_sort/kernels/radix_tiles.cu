@@ -82,8 +82,7 @@ __global__ void __launch_bounds__(THREADS) radix_scatter(SCATTER_PARAMETERS)
     key_word *to = returns ? keys : spare_keys;
     const position *values_from = returns ? spare_values : values;
     position *values_to = returns ? values : spare_values;
-    for (uint digit = threadIdx.x; digit < DIGITS; digit += THREADS)
-        next[digit] = first_place(counts, totals, digit);
+    find_first_places(next, counts, totals);
 
     size_t end = part.offset + part.length;
     for (size_t start = part.offset; start < end; start += TILE) {
