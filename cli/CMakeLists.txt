@@ -5,6 +5,7 @@ add_executable(shoal_cli
   bench_measure.c
   bench_report.c
   bench_run.c
+  check.c
   devices.c
   diagnostics.c
   json.c

@@ -1,7 +1,9 @@
 #include "arguments.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -110,6 +112,16 @@ bool parse_count(const char *option, const char *text, uint64_t least, uint64_t 
         return true;
     fail_usage("%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, least,
                most, text);
+    return false;
+}
+
+bool parse_seconds(const char *option, const char *text, double *seconds)
+{
+    char *end = NULL;
+    *seconds = strtod(text, &end);
+    if (*end == '\0' && *seconds > 0 && isfinite(*seconds))
+        return true;
+    fail_usage("%s needs a number of seconds above 0, not '%s'", option, text);
     return false;
 }
 

@@ -38,6 +38,9 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 bool parse_count(const char *option, const char *text, uint64_t least, uint64_t most,
                  uint64_t *count);
 
+/* A time above 0, such as 2 or 0.5. */
+bool parse_seconds(const char *option, const char *text, double *seconds);
+
 /* The value of --threads. */
 bool parse_threads(const char *text, uint32_t *threads);
 

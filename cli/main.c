@@ -18,6 +18,7 @@ static const struct subcommand {
     {"bench", bench_command, "time shoal beside qsort, and verify the results"},
     {"devices", devices_command, "list the devices that can run kernels"},
     {"run", run_command, "compile a kernel and launch it"},
+    {"check", check_command, "find a kernel's races and bad accesses"},
     {"profile", profile_command, "time a kernel's copies, launch, blocks and cores"},
     {"selftest", selftest_command, "check that each device runs the whole kernel language"},
 };
@@ -25,7 +26,7 @@ static const struct subcommand {
 enum { SUBCOMMAND_COUNT = sizeof subcommands / sizeof subcommands[0] };
 
 static const command_syntax *const configurable[] = {
-    &bench_syntax, &profile_syntax, &run_syntax, &sort_syntax, NULL,
+    &bench_syntax, &check_syntax, &profile_syntax, &run_syntax, &sort_syntax, NULL,
 };
 
 static void print_help(FILE *stream)

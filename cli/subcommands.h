@@ -7,11 +7,13 @@
 
 /* Of those that take --config. */
 extern const command_syntax bench_syntax;
+extern const command_syntax check_syntax;
 extern const command_syntax profile_syntax;
 extern const command_syntax run_syntax;
 extern const command_syntax sort_syntax;
 
 int bench_command(int argc, char **argv);
+int check_command(int argc, char **argv);
 int devices_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 int run_command(int argc, char **argv);

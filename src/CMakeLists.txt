@@ -25,6 +25,7 @@ include(device/sources.cmake)
 include(device_sort/sources.cmake)
 include(tune/sources.cmake)
 include(trace/sources.cmake)
+include(check/sources.cmake)
 
 add_library(shoal_static STATIC $<TARGET_OBJECTS:shoal_objects>)
 add_library(shoal::static ALIAS shoal_static)

@@ -156,8 +156,8 @@ static int make_argument(kernel_job *job, size_t index)
     job->arguments[index] = value->scalar;
     if (code != EXIT_DONE || !is_pointer(value->parameter))
         return code;
-    const shoal_status status = create_with_margins(
-        job->device, job->queue, job->request->memory_kind, value, index, &job->arguments[index]);
+    const shoal_status status = create_with_margins(job->device, job->queue, job->request, value,
+                                                    index, &job->arguments[index]);
     if (status == SHOAL_ERROR_UNSUPPORTED)
         return fail(EXIT_BAD_INPUT, "%s can't share memory with the host; use --memory-kind device",
                     shoal_device_describe(job->device)->selector);

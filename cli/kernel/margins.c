@@ -19,13 +19,16 @@ static size_t margin_for(const shoal_device_info *info, size_t bytes)
     return checks_itself || bytes + 2 * MARGIN_BYTES > info->max_buffer ? 0 : MARGIN_BYTES;
 }
 
-shoal_status create_with_margins(shoal_device *device, shoal_queue *queue, shoal_memory memory,
-                                 const kernel_value *value, size_t index, shoal_argument *argument)
+shoal_status create_with_margins(shoal_device *device, shoal_queue *queue,
+                                 const kernel_request *request, const kernel_value *value,
+                                 size_t index, shoal_argument *argument)
 {
     const size_t bytes = array_bytes(&value->array);
-    const size_t margin = margin_for(shoal_device_describe(device), bytes);
+    const size_t margin =
+        request->is_checked ? 0 : margin_for(shoal_device_describe(device), bytes);
     shoal_buffer *buffer = NULL;
-    shoal_status status = shoal_buffer_create(device, bytes + 2 * margin, memory, NULL, &buffer);
+    shoal_status status =
+        shoal_buffer_create(device, bytes + 2 * margin, request->memory_kind, NULL, &buffer);
     *argument = shoal_buffer_argument_at(buffer, margin);
     if (status == SHOAL_OK)
         status = shoal_buffer_fill(queue, buffer, 0, margin_byte(index), margin);

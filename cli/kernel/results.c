@@ -49,7 +49,7 @@ int plan_results(kernel_results *results, kernel_job *job)
 {
     const kernel_request *request = job->request;
     kernel_result *each = calloc(job->kernel->parameter_count + 1, sizeof *each);
-    *results = (kernel_results){job, each};
+    *results = (kernel_results){job, each, false};
     if (each == NULL)
         return fail(EXIT_SYSTEM, "out of memory");
     int code = EXIT_DONE;
@@ -237,11 +237,11 @@ int compare_arrays(const char *name, const io_array *actual, const io_array *exp
 int report_results(const kernel_results *results)
 {
     const kernel_job *job = results->job;
-    int code = EXIT_DONE;
+    int code = results->has_faults ? EXIT_VERDICT : EXIT_DONE;
     for (size_t i = 0; i < job->kernel->parameter_count; i++) {
         const kernel_result *result = &results->each[i];
         const char *name = job->kernel->parameters[i]->name;
-        if (result->unwritten > 0)
+        if (result->unwritten > 0 && !job->request->is_checked)
             fail(EXIT_DONE,
                  "warning: the kernel left %zu of %s's %zu elements unwritten, first "
                  "%s[%zu]",

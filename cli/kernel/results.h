@@ -18,6 +18,7 @@ typedef struct kernel_result {
 typedef struct kernel_results {
     kernel_job *job;
     kernel_result *each; /* in the order of the parameters */
+    bool has_faults;     /* the caller's to set: the verdict is negative anyway */
 } kernel_results;
 
 /* Before the launch: checks the names and paths, and reads what is expected. Call free_results

@@ -40,10 +40,7 @@ void explain_bad_access(const char *format, ...)
 
 void point_to_check(void)
 {
-    (void)fputs("To find the line, assert each index (#include <assert.h>), or use Oclgrind: "
-                "'oclgrind shoal run --device opencl ...'.\n"
-                "('shoal check' is meant for this, but is not in this version.)\n",
-                stderr);
+    (void)fputs("To find the line, give the same arguments to 'shoal check'.\n", stderr);
 }
 
 /* NULL for a signal that came from outside. */

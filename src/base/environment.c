@@ -10,15 +10,22 @@
 enum { QUOTED_BYTES = 48, DECIMAL = 10 };
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
-static shoal_environment environment = {0, SHOAL_ISA_WIDEST};
+static shoal_environment environment = {.isa_ceiling = SHOAL_ISA_WIDEST};
 
 /* The start of each value that was not understood, or "". */
 static char bad_threads[QUOTED_BYTES];
 static char bad_isa[QUOTED_BYTES];
+static char bad_check[QUOTED_BYTES];
+static char bad_check_seconds[QUOTED_BYTES];
+
+static bool is_number(const char *text)
+{
+    return text[strspn(text, "0123456789")] == '\0';
+}
 
 static bool parse_threads(const char *text)
 {
-    if (text[strspn(text, "0123456789")] != '\0')
+    if (!is_number(text))
         return false;
     unsigned long threads = strtoul(text, NULL, DECIMAL);
     environment.threads = threads < SHOAL_MAX_THREADS ? (uint32_t)threads : SHOAL_MAX_THREADS;
@@ -36,6 +43,18 @@ static bool parse_isa(const char *text)
     return false;
 }
 
+static bool parse_check(const char *text)
+{
+    environment.checks = strcmp(text, "1") == 0;
+    return environment.checks || strcmp(text, "0") == 0;
+}
+
+static bool parse_check_seconds(const char *text)
+{
+    environment.check_seconds = is_number(text) ? (double)strtoul(text, NULL, DECIMAL) : 0;
+    return is_number(text);
+}
+
 static void read_variable(const char *name, bool (*parse)(const char *), char *bad_value)
 {
     const char *text = getenv(name);
@@ -47,6 +66,8 @@ static void read_environment(void)
 {
     read_variable("SHOAL_THREADS", parse_threads, bad_threads);
     read_variable("SHOAL_ISA", parse_isa, bad_isa);
+    read_variable("SHOAL_CHECK", parse_check, bad_check);
+    read_variable("SHOAL_CHECK_TIME_LIMIT", parse_check_seconds, bad_check_seconds);
 }
 
 const shoal_environment *shoal_get_environment(void)
@@ -65,5 +86,12 @@ shoal_status shoal_check_variables(void)
     if (bad_isa[0] != '\0')
         return shoal_fail(SHOAL_ERROR_ARGUMENT,
                           "SHOAL_ISA is \"%s\", but must be scalar, avx2, avx512 or neon", bad_isa);
+    if (bad_check[0] != '\0')
+        return shoal_fail(SHOAL_ERROR_ARGUMENT, "SHOAL_CHECK is \"%s\", but must be 1 or 0",
+                          bad_check);
+    if (bad_check_seconds[0] != '\0')
+        return shoal_fail(SHOAL_ERROR_ARGUMENT,
+                          "SHOAL_CHECK_TIME_LIMIT is \"%s\", but must be whole seconds, such as 60",
+                          bad_check_seconds);
     return SHOAL_OK;
 }

@@ -9,6 +9,8 @@
 typedef struct shoal_environment {
     uint32_t threads;         /* 0 if not set; at most SHOAL_MAX_THREADS */
     shoal_isa_id isa_ceiling; /* the widest set if not set */
+    bool checks;              /* SHOAL_CHECK */
+    double check_seconds;     /* SHOAL_CHECK_TIME_LIMIT; 0 if not set */
 } shoal_environment;
 
 /* Read on the first call. A value that is empty or can't be understood counts as not set. */

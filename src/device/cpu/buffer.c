@@ -4,6 +4,7 @@
 
 #include "device/cpu/cpu.h"
 #include "device/cpu/queue.h"
+#include "device/cpu/watch.h"
 #include "pool/pool.h"
 #include "portable/split.h"
 
@@ -41,6 +42,8 @@ static shoal_status run_transfer(shoal_command *command)
 {
     transfer *job = (transfer *)command;
     shoal_parallel_for((unsigned)job->parts, job->parts, move_part, job);
+    if (UNLIKELY(shoal_is_watching()) && job->held[0])
+        shoal_watch_transfer(job->held, job->to, job->from, job->size);
     return SHOAL_OK;
 }
 
@@ -110,8 +113,10 @@ shoal_status shoal_cpu_open_buffer(shoal_buffer *base, const void *initial, cons
     }
     if (base->memory == SHOAL_MEMORY_SHARED)
         base->host = buffer->bytes;
-    if (!initial)
+    if (!initial) {
+        shoal_watch_buffer(base);
         return SHOAL_OK;
+    }
     transfer job = {
         .to = buffer->bytes, .from = initial, .size = base->size, .parts = count_parts(base->size)};
     return run_transfer(&job.command);
@@ -119,5 +124,6 @@ shoal_status shoal_cpu_open_buffer(shoal_buffer *base, const void *initial, cons
 
 void shoal_cpu_close_buffer(shoal_buffer *buffer)
 {
+    free(((shoal_cpu_buffer *)buffer)->blanks);
     shoal_arena_release(((shoal_cpu_buffer *)buffer)->allocation);
 }

@@ -14,7 +14,7 @@
 #include "device/backend.h"
 #include "device/cpu/processor.h"
 
-enum { MOST_ARGUMENTS = 64 + SHOAL_MOST_COMPILER_FLAGS, MOST_LOG_BYTES = 64 * 1024 };
+enum { MOST_ARGUMENTS = 96 + SHOAL_MOST_COMPILER_FLAGS, MOST_LOG_BYTES = 64 * 1024 };
 
 static const char *const usual_names[] = {"c++", "g++", "clang++", "cc", "gcc", "clang", NULL};
 
@@ -226,8 +226,7 @@ static bool write_text(const char *path, const char *text)
     return fclose(file) == 0 && is_written;
 }
 
-/* A guess, since asking would cost a process. */
-static bool seems_gcc(const shoal_compiler *compiler)
+bool shoal_seems_gcc(const shoal_compiler *compiler)
 {
     char real_path[PATH_MAX];
     return !strstr(compiler->path, "clang") &&
@@ -261,7 +260,7 @@ shoal_status shoal_compile(const shoal_compiler *compiler, const char *text, con
     if (!messages)
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for the compiler's messages");
 
-    command_line line = make_command_line(compiler, seems_gcc(compiler), source, object);
+    command_line line = make_command_line(compiler, shoal_seems_gcc(compiler), source, object);
     shoal_status status = run(&line, log, object, messages);
     if (status == SHOAL_ERROR_COMPILE && names_any(messages, gcc_flags)) {
         line = make_command_line(compiler, false, source, object);

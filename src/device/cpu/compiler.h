@@ -20,6 +20,9 @@ typedef struct shoal_compiler {
  * the PATH, or the first C one. Starts no process. */
 shoal_status shoal_find_compiler(const char *named, shoal_compiler *compiler);
 
+/* A guess, since asking would cost a process. */
+bool shoal_seems_gcc(const shoal_compiler *compiler);
+
 /* Adds all that decides its output, besides the text. */
 void shoal_hash_compiler(shoal_hash *hash, const shoal_compiler *compiler);
 

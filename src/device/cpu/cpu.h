@@ -10,6 +10,7 @@ typedef struct shoal_cpu_buffer {
     shoal_buffer base;
     char *bytes;
     shoal_arena allocation;
+    uint64_t *blanks; /* under SHOAL_CHECK, a bit for each byte that was never written */
 } shoal_cpu_buffer;
 
 static inline char *shoal_cpu_address(const shoal_buffer *buffer, size_t offset)
@@ -44,6 +45,7 @@ typedef struct shoal_cpu_program {
     shoal_program base;
     shoal_compiler compiler;
     _Atomic(shoal_module *) modules; /* a list that only grows, so launches read it with no lock */
+    _Atomic(struct shoal_checked_program *) checked; /* the checker's */
 } shoal_cpu_program;
 
 shoal_status shoal_cpu_choose_target(shoal_device *device, shoal_source *source);
@@ -51,6 +53,8 @@ shoal_status shoal_cpu_build(shoal_program *base);
 void shoal_cpu_close_program(shoal_program *program);
 uint32_t shoal_cpu_suit_block(const shoal_program *program, const shoal_kernel *kernel,
                               bool by_items);
+/* Refuses a launch with too much block memory, and compiles only if it may be one. */
+shoal_status shoal_cpu_check_room(const shoal_launch_plan *plan);
 shoal_status shoal_cpu_launch_kernel(shoal_queue *queue, const shoal_launch_plan *plan);
 
 #endif

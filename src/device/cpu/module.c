@@ -11,6 +11,7 @@
 #include "base/arithmetic.h"
 #include "base/status.h"
 #include "store/cache.h"
+#include "store/file.h"
 
 enum { PRELUDE_STORAGE_BYTES = 512 /* more than its own thread-local variables take */ };
 
@@ -31,24 +32,33 @@ static cache_keys make_keys(const shoal_compiler *compiler, const char *text)
     return keys;
 }
 
-static void *open_cached(const cache_keys *keys)
+/* The file may be gone a moment later, so the checker's view of it is taken here. */
+static bool open_object(const char *path, shoal_module *module)
+{
+    if (module->variant.substitutes) {
+        free(module->file);
+        module->file = shoal_read_own_file(path, UINT32_MAX, &module->file_bytes);
+    }
+    module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return module->library != NULL;
+}
+
+static bool open_cached(const cache_keys *keys, shoal_module *module)
 {
     char path[PATH_MAX];
-    return shoal_cache_find(&keys->object, path) ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    return shoal_cache_find(&keys->object, path) && open_object(path, module);
 }
 
 static shoal_status compile_in(const char *folder, const shoal_compiler *compiler, const char *text,
-                               const cache_keys *keys, void **library, char **warnings)
+                               const cache_keys *keys, shoal_module *module, char **warnings)
 {
     char object[PATH_MAX];
     RETURN_IF_FAILED(shoal_compile(compiler, text, folder, object, warnings));
     if (**warnings)
         (void)shoal_cache_write(&keys->warnings, *warnings, strlen(*warnings));
     /* The cache's copy is preferred, because debuggers and profilers can still find it later. */
-    *library = shoal_cache_write_file(&keys->object, object) ? open_cached(keys) : NULL;
-    if (!*library)
-        *library = dlopen(object, RTLD_NOW | RTLD_LOCAL);
-    if (!*library)
+    if (!(shoal_cache_write_file(&keys->object, object) && open_cached(keys, module)) &&
+        !open_object(object, module))
         return shoal_fail(SHOAL_ERROR_DEVICE,
                           "can't load the compiled kernels (%s); the compiler must be one for this "
                           "machine, and SHOAL_CACHE_DIR a folder where programs may run",
@@ -57,11 +67,10 @@ static shoal_status compile_in(const char *folder, const shoal_compiler *compile
 }
 
 static shoal_status open_or_compile(const shoal_compiler *compiler, const char *text,
-                                    void **library, char **warnings)
+                                    shoal_module *module, char **warnings)
 {
     cache_keys keys = make_keys(compiler, text);
-    *library = open_cached(&keys);
-    if (*library) {
+    if (open_cached(&keys, module)) {
         size_t length = 0;
         *warnings = shoal_cache_read(&keys.warnings, &length);
         return SHOAL_OK;
@@ -71,7 +80,7 @@ static shoal_status open_or_compile(const shoal_compiler *compiler, const char *
         return shoal_fail(SHOAL_ERROR_DEVICE,
                           "no folder to compile kernels in (%s); set SHOAL_CACHE_DIR or TMPDIR",
                           strerror(errno));
-    shoal_status status = compile_in(folder, compiler, text, &keys, library, warnings);
+    shoal_status status = compile_in(folder, compiler, text, &keys, module, warnings);
     shoal_remove_work_folder(folder);
     return status;
 }
@@ -147,7 +156,7 @@ static shoal_status load(const shoal_compiler *compiler, shoal_module *module, c
     char *text = shoal_write_source(&module->variant);
     if (!text)
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for the text of a program");
-    shoal_status status = open_or_compile(compiler, text, &module->library, warnings);
+    shoal_status status = open_or_compile(compiler, text, module, warnings);
     free(text);
     if (status == SHOAL_OK && !(find_entries(module) && measure_storage(module)))
         return shoal_fail(SHOAL_ERROR_DEVICE, "what the compiler %s made holds no kernels",
@@ -185,5 +194,6 @@ void shoal_unload_module(shoal_module *module)
 {
     if (module->library)
         (void)dlclose(module->library);
+    free(module->file);
     free(module);
 }

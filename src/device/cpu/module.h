@@ -10,6 +10,8 @@ typedef struct shoal_module {
     struct shoal_module *next; /* its owner's to use */
     shoal_variant variant;
     void *library;
+    char *file; /* its bytes, if the variant has substitutes and they could be read */
+    size_t file_bytes;
     shoal_cpu_preparation *prepare_thread;
     size_t block_memory; /* of all its kernels' __shared__ arrays, a little underestimated */
     size_t storage_bytes, anchor_offset; /* for shoal_cpu_launch, if block_memory is in the limit */

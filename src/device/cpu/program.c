@@ -7,6 +7,7 @@
 #include "device/cpu/blocks.h"
 #include "device/cpu/cpu.h"
 #include "device/cpu/queue.h"
+#include "device/cpu/watch.h"
 
 enum {
     PLAIN_BLOCK = 256,
@@ -43,7 +44,7 @@ shoal_status shoal_cpu_build(shoal_program *base)
     RETURN_IF_FAILED(shoal_find_compiler(base->compiler, &program->compiler));
     program->compiler.flags = base->compiler_flags;
     program->compiler.contracts = base->flags & SHOAL_BUILD_CONTRACT;
-    shoal_variant whole = {base->translation, 0, base->kernel_count, {1, 1, 1}};
+    shoal_variant whole = {base->translation, 0, base->kernel_count, {1, 1, 1}, NULL};
     shoal_module *module = NULL;
     char *warnings = NULL;
     RETURN_IF_FAILED(add_module(program, &whole, &module, &warnings));
@@ -55,6 +56,7 @@ shoal_status shoal_cpu_build(shoal_program *base)
 
 void shoal_cpu_close_program(shoal_program *program)
 {
+    shoal_forget_program(program);
     shoal_module *module = atomic_load(&((shoal_cpu_program *)program)->modules);
     while (module) {
         shoal_module *next = module->next;
@@ -94,7 +96,7 @@ static shoal_status find_module(const shoal_launch_plan *plan, shoal_module **mo
     while (*module && !serves(*module, plan))
         *module = (*module)->next;
     if (!*module) {
-        shoal_variant variant = {plan->program->translation, plan->kernel->index, 1, {0}};
+        shoal_variant variant = {plan->program->translation, plan->kernel->index, 1, {0}, NULL};
         memcpy(variant.block, plan->block, sizeof variant.block);
         RETURN_IF_FAILED(add_module(program, &variant, module, NULL));
     }
@@ -105,6 +107,14 @@ static shoal_status find_module(const shoal_launch_plan *plan, shoal_module **mo
                           plan->kernel->info->name, divide_up((*module)->block_memory, 1024),
                           plan->shared_bytes, SHOAL_CPU_BLOCK_MEMORY);
     return SHOAL_OK;
+}
+
+shoal_status shoal_cpu_check_room(const shoal_launch_plan *plan)
+{
+    shoal_module *whole = atomic_load(&((shoal_cpu_program *)plan->program)->modules);
+    while (whole->next)
+        whole = whole->next;
+    return has_room(whole, plan) ? SHOAL_OK : find_module(plan, &whole);
 }
 
 typedef struct launch {
@@ -163,6 +173,8 @@ static shoal_blocks plan_blocks(const shoal_launch_plan *plan, const shoal_modul
 
 shoal_status shoal_cpu_launch_kernel(shoal_queue *queue, const shoal_launch_plan *plan)
 {
+    if (UNLIKELY(shoal_is_watching()))
+        return shoal_queue_watched_launch(queue, plan);
     shoal_module *module = NULL;
     RETURN_IF_FAILED(find_module(plan, &module));
     size_t count = plan->kernel->info->parameter_count;

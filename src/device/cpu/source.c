@@ -42,7 +42,8 @@ static void write_part(FILE *text, const char *name, const char *part)
     (void)fprintf(text, "\n#line 1 \"<shoal %s>\"\n%s", name, part);
 }
 
-static void write_entry(FILE *text, const shoal_kernel_facts *kernel, size_t index)
+static void write_entry(FILE *text, const shoal_kernel_facts *kernel, size_t index,
+                        const char *entry)
 {
     (void)fprintf(text,
                   "\n#define SHOAL_ENTRY " SHOAL_ENTRY_FORMAT "\n#define SHOAL_WORDS %zu\n"
@@ -58,7 +59,21 @@ static void write_entry(FILE *text, const shoal_kernel_facts *kernel, size_t ind
                           scalar_names[parameter->type], i);
     }
     (void)fputc(')', text);
-    write_part(text, "entry", shoal_cpu_prelude_entry);
+    write_part(text, "entry", entry);
+}
+
+static void write_parts(FILE *text, const shoal_variant *variant)
+{
+    const shoal_substitutes usual = {shoal_cpu_prelude_fibers, "", variant->translation->text,
+                                     shoal_cpu_prelude_entry};
+    const shoal_substitutes *texts = variant->substitutes ? variant->substitutes : &usual;
+    for (size_t i = 0; i < sizeof prelude / sizeof *prelude; i++)
+        write_part(text, prelude[i].name,
+                   prelude[i].text == usual.threads ? texts->threads : prelude[i].text);
+    write_part(text, "last", texts->last);
+    write_part(text, "program", texts->program);
+    for (size_t i = variant->first_kernel; i < variant->first_kernel + variant->kernel_count; i++)
+        write_entry(text, &variant->translation->kernels[i], i, texts->entry);
 }
 
 char *shoal_write_source(const shoal_variant *variant)
@@ -74,11 +89,7 @@ char *shoal_write_source(const shoal_variant *variant)
                   "#define SHOAL_FIBERS %d\n#define SHOAL_WARPS %d",
                   variant->block[0], variant->block[1], variant->block[2], has_fibers,
                   has_fibers && uses(variant, SHOAL_USES_WARPS));
-    for (size_t i = 0; i < sizeof prelude / sizeof *prelude; i++)
-        write_part(text, prelude[i].name, prelude[i].text);
-    write_part(text, "program", variant->translation->text);
-    for (size_t i = variant->first_kernel; i < variant->first_kernel + variant->kernel_count; i++)
-        write_entry(text, &variant->translation->kernels[i], i);
+    write_parts(text, variant);
 
     bool is_whole = !ferror(text);
     if (fclose(text) == 0 && is_whole)

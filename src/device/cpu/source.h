@@ -7,12 +7,21 @@
 /* The trampoline of the kernel with this index in its translation. */
 #define SHOAL_ENTRY_FORMAT "shoal_entry_%zu"
 
+/* Texts with which the checker runs the threads itself. */
+typedef struct shoal_substitutes {
+    const char *threads; /* for the prelude's fibers */
+    const char *last;    /* follows the prelude */
+    const char *program; /* for the translation's text */
+    const char *entry;   /* for the prelude's */
+} shoal_substitutes;
+
 /* Some consecutive kernels of a program, for one block size. There is one kernel unless a block is
  * one thread. */
 typedef struct shoal_variant {
     const shoal_translation *translation;
     size_t first_kernel, kernel_count;
     uint32_t block[3];
+    const shoal_substitutes *substitutes; /* or NULL */
 } shoal_variant;
 
 /* How many fibers a block runs on: none if its threads can simply run one after another. */

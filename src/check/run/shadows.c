@@ -1,0 +1,150 @@
+/* The shadows of buffers and block arrays, and accesses that are in none of them. */
+#include "check/bits.h"
+#include "check/run/run.h"
+
+enum { WIDEST_CELL_SHIFT = 4, INDEX_REACH_SHIFT = 36 /* of 32 bits, times 16 bytes */ };
+
+static void make_area_shadow(shoal_shadow *shadow, const shoal_area *area)
+{
+    *shadow = (shoal_shadow){
+        .start = area->copy,
+        .size = area->size,
+        .cell_shift = WIDEST_CELL_SHIFT,
+        .is_block = !area->buffer,
+        .is_const = area->is_const,
+        .holds_numbers = area->element_size > 0,
+        .blank = area->blank,
+    };
+}
+
+void shoal_make_shadows(void)
+{
+    const shoal_trial *trial = shoal_run.trial;
+    const shoal_checked_program *program = trial->program;
+    shoal_run.shadow_count = trial->area_count + program->array_count;
+    shoal_run.shadows = shoal_run_allocate(shoal_run.shadow_count * sizeof *shoal_run.shadows);
+    for (size_t i = 0; i < trial->area_count; i++)
+        make_area_shadow(&shoal_run.shadows[i], &trial->areas[i]);
+
+    char *storage = (char *)program->module->prepare_thread() - program->anchor_offset;
+    shoal_run.storage = (uintptr_t)storage;
+    shoal_run.storage_bytes = program->module->storage_bytes;
+    shoal_run.arrays = shoal_run_allocate(((shoal_run.storage_bytes >> SHOAL_ARRAY_SHIFT) + 1) *
+                                          sizeof(shoal_shadow *));
+    for (size_t i = 0; i < program->array_count; i++) {
+        const shoal_block_array *array = &program->arrays[i];
+        shoal_shadow *shadow = &shoal_run.shadows[trial->area_count + i];
+        *shadow = (shoal_shadow){storage + array->offset, array->size, WIDEST_CELL_SHIFT,
+                                 .is_block = true, .is_ours = array->is_ours};
+        for (size_t at = 0; at < array->size; at += 1 << SHOAL_ARRAY_SHIFT)
+            shoal_run.arrays[(array->offset + at) >> SHOAL_ARRAY_SHIFT] = shadow;
+    }
+    for (size_t i = 0; i < shoal_run.shadow_count; i++)
+        shoal_run.shadows[i].area = (int32_t)i;
+}
+
+shoal_stamp *shoal_make_plane(shoal_shadow *shadow, unsigned plane)
+{
+    return shadow->planes[plane] = shoal_run_allocate(cells_of(shadow) * sizeof(shoal_stamp));
+}
+
+void shoal_refine_shadow(shoal_shadow *shadow, unsigned cell_shift)
+{
+    const size_t old_cells = cells_of(shadow);
+    const unsigned split = shadow->cell_shift - cell_shift;
+    shadow->cell_shift = cell_shift;
+    for (unsigned plane = 0; plane < PLANES; plane++) {
+        shoal_stamp *old = shadow->planes[plane];
+        if (!old)
+            continue;
+        shoal_stamp *finer = shoal_make_plane(shadow, plane);
+        for (size_t cell = 0; cell < cells_of(shadow); cell++)
+            if (old[cell >> split]) /* so that untouched pages stay so */
+                finer[cell] = old[cell >> split];
+        shoal_run_free(old, old_cells * sizeof *old);
+    }
+}
+
+static size_t distance_to(const shoal_shadow *shadow, uintptr_t address)
+{
+    const uintptr_t start = (uintptr_t)shadow->start;
+    return address < start ? start - address : address - min_size(address, start + shadow->size);
+}
+
+static const shoal_shadow *nearest_array(uintptr_t address)
+{
+    const shoal_shadow *nearest = NULL;
+    size_t least = (size_t)1 << INDEX_REACH_SHIFT;
+    for (size_t i = shoal_run.trial->area_count; i < shoal_run.shadow_count; i++) {
+        const shoal_shadow *shadow = &shoal_run.shadows[i];
+        /* An array that this launch has not used is most likely another kernel's. */
+        const bool is_used = shadow->planes[WRITES] || shadow->planes[READS];
+        const size_t distance = distance_to(shadow, address);
+        if (!shadow->is_ours && distance < least && (is_used || distance < SHOAL_MARGIN_BYTES)) {
+            nearest = shadow;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+static bool is_in_margin(const shoal_shadow *shadow, uintptr_t address, size_t size)
+{
+    return size <= SHOAL_MARGIN_BYTES && distance_to(shadow, address) <= SHOAL_MARGIN_BYTES &&
+           distance_to(shadow, address + size) <= SHOAL_MARGIN_BYTES;
+}
+
+static bool is_in_storage(uintptr_t address)
+{
+    return address - shoal_run.storage < shoal_run.storage_bytes;
+}
+
+void shoal_judge_stray_access(uintptr_t address, size_t size, shoal_action action,
+                              shoal_caller caller)
+{
+    if (address - shoal_run.module < shoal_run.module_bytes)
+        return;
+    const uint16_t site = site_of(caller);
+    if (site == ENTRY_SITE)
+        return;
+    const bool is_in_slot = address - shoal_run.slots < shoal_run.slot_bytes;
+    const shoal_shadow *shadow =
+        is_in_slot ? &shoal_run.shadows[(address - shoal_run.slots) >> shoal_run.slot_shift]
+                   : nearest_array(address);
+    const bool is_harmless =
+        shadow && is_in_margin(shadow, address, size) &&
+        (is_in_slot || (is_in_storage(address) && is_in_storage(address + size)));
+    shoal_run.thread->site = site;
+    shoal_report(&(shoal_sighting){
+        .kind = SHOAL_FINDING_OUT_OF_BOUNDS,
+        .area = shadow ? shadow->area : SHOAL_NO_AREA,
+        .offset = (int64_t)(address - (shadow ? (uintptr_t)shadow->start : 0)),
+        .size = (uint32_t)min_size(size, UINT32_MAX),
+        .actor_count = 1,
+        .actors = {shoal_actor_in_block(shoal_run.rank, action)},
+    });
+    if (!is_harmless)
+        shoal_abandon_thread();
+}
+
+static void list_plane(const shoal_shadow *shadow, const shoal_stamp *stamps, uint64_t *touched)
+{
+    const size_t cells = cells_of(shadow);
+    for (size_t first = 0, end = 0; stamps && first < cells; first = end + 1) {
+        for (end = first; end < cells && stamps[end];)
+            end++;
+        set_bits(touched, first << shadow->cell_shift, end << shadow->cell_shift, true);
+    }
+}
+
+void shoal_list_touched_bytes(void)
+{
+    for (size_t i = 0; i < shoal_run.trial->area_count; i++) {
+        const shoal_shadow *shadow = &shoal_run.shadows[i];
+        uint64_t *touched = shoal_run.trial->areas[i].touched;
+        if (touched) {
+            list_plane(shadow, shadow->planes[WRITES], touched);
+            list_plane(shadow, shadow->planes[UPDATES], touched);
+        }
+    }
+}

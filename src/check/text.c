@@ -1,0 +1,137 @@
+#include "check/text.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/hooks.h"
+
+extern const char shoal_check_prelude_last[];
+
+/* Some are called as the module is loaded, when the switchboard is empty. */
+static const char *const idle_hooks[] = {"__tsan_init", "__tsan_func_entry", "__tsan_func_exit",
+                                         "__tsan_atomic_signal_fence"};
+
+static const struct {
+    const char *name;
+    size_t offset;
+} variables[] = {
+    {"threadIdx", offsetof(shoal_switchboard, thread)},
+    {"blockIdx", offsetof(shoal_switchboard, block)},
+    {"blockDim", offsetof(shoal_switchboard, block_size)},
+    {"gridDim", offsetof(shoal_switchboard, grid)},
+    {"rank", offsetof(shoal_switchboard, rank)},
+    {"threads", offsetof(shoal_switchboard, threads)},
+    {"dynamic", offsetof(shoal_switchboard, dynamic)},
+};
+
+static char *close_text(FILE *stream, char **text)
+{
+    bool is_whole = !ferror(stream);
+    if (fclose(stream) == 0 && is_whole)
+        return *text;
+    free(*text);
+    return NULL;
+}
+
+static void write_label(FILE *out, const char *name)
+{
+    (void)fprintf(out, "\".globl %s; .hidden %s; %s: ", name, name, name);
+}
+
+static void write_jump(FILE *out, size_t offset)
+{
+#ifdef __aarch64__
+    (void)fprintf(out, "adrp x16, .Lshoal_board+%zu; ldr x16, [x16, :lo12:.Lshoal_board+%zu]; ",
+                  offset, offset);
+    (void)fputs("br x16\\n\"\n", out);
+#else
+    (void)fprintf(out, "jmp *.Lshoal_board+%zu(%%rip)\\n\"\n", offset);
+#endif
+}
+
+char *shoal_write_checked_prelude(void)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return NULL;
+    (void)fprintf(out,
+                  "__asm__(\".pushsection .bss; .balign 64; .globl " SHOAL_SWITCHBOARD
+                  "; " SHOAL_SWITCHBOARD ": .Lshoal_board: .zero %zu\\n\"\n",
+                  sizeof(shoal_switchboard));
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
+        (void)fprintf(out, "\".set shoal_checked_%s, .Lshoal_board+%zu\\n\"\n", variables[i].name,
+                      variables[i].offset);
+    (void)fputs("\".popsection; .pushsection .text; .balign 16\\n\"\n", out);
+    for (size_t i = 0; i < sizeof idle_hooks / sizeof *idle_hooks; i++) {
+        write_label(out, idle_hooks[i]);
+        (void)fputs("ret\\n\"\n", out);
+    }
+    const shoal_hook *hook = NULL;
+    for (size_t i = 0; (hook = shoal_hook_at(i)) != NULL; i++) {
+        write_label(out, hook->name);
+        write_jump(out, offsetof(shoal_switchboard, hooks) + i * sizeof hook->function);
+    }
+    (void)fprintf(out, "\".popsection\");\n#define SHOAL_ARRAY_SPACING %d\n%s",
+                  1 << SHOAL_ARRAY_SHIFT, shoal_check_prelude_last);
+    return close_text(out, &text);
+}
+
+static bool is_in_word(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+/* The end of the word, literal or single character at `at`. The text has no comments. */
+static const char *end_of_piece(const char *at)
+{
+    const char *end = at + 1;
+    if (is_in_word(*at)) {
+        while (is_in_word(*end) || (*end == '\'' && isdigit((unsigned char)*at)))
+            end++;
+    } else if (*at == '"' || *at == '\'') {
+        while (*end && *end != *at && *end != '\n')
+            end += end[0] == '\\' && end[1] ? 2 : 1;
+        end += *end == *at;
+    }
+    return end;
+}
+
+/* Past blanks and #line. */
+static const char *next_token(const char *at)
+{
+    for (;;) {
+        at += strspn(at, " \t\n");
+        if (*at != '#')
+            return at;
+        at += strcspn(at, "\n");
+    }
+}
+
+char *shoal_mark_returns(const char *program)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return NULL;
+    int depth = 0; /* in the braces of a kernel or function, counted from its own */
+    char before = '\0';
+    for (const char *at = program, *end = NULL; *at; at = end) {
+        end = end_of_piece(at);
+        depth += (*at == '{' && (depth > 0 || before == ')')) - (*at == '}' && depth > 0);
+        const char *after = end - at == 6 && strncmp(at, "return", 6) == 0 ? next_token(end) : "";
+        bool is_last = *after == ';' && depth == 1 && *next_token(after + 1) == '}';
+        if (*after == ';' && !is_last) /* the source's own `;` ends this */
+            (void)fputs("do { shoal_checked_return(); return; } while (0)", out);
+        else
+            (void)fwrite(at, 1, (size_t)(end - at), out);
+        if (!isspace((unsigned char)*at))
+            before = *at;
+    }
+    return close_text(out, &text);
+}
