@@ -30,6 +30,15 @@ add_executable(shoal_cli
   sort_request.c
   sort_table.c
   sort_text_options.c
+  tune.c
+  tune/kernel.c
+  tune/kernel_report.c
+  tune/progress.c
+  tune/sorts.c
+  tune/space.c
+  tune/table.c
+  tune/trials.c
+  tune/worker.c
 )
 target_link_libraries(shoal_cli PRIVATE shoal_conformance shoal_io shoal_workload shoal_static)
 set_target_properties(shoal_cli PROPERTIES

@@ -11,6 +11,7 @@ extern const command_syntax check_syntax;
 extern const command_syntax profile_syntax;
 extern const command_syntax run_syntax;
 extern const command_syntax sort_syntax;
+extern const command_syntax tune_syntax;
 
 int bench_command(int argc, char **argv);
 int check_command(int argc, char **argv);
@@ -19,5 +20,6 @@ int profile_command(int argc, char **argv);
 int run_command(int argc, char **argv);
 int selftest_command(int argc, char **argv);
 int sort_command(int argc, char **argv);
+int tune_command(int argc, char **argv);
 
 #endif

@@ -14,6 +14,7 @@ static const struct {
     {"compiler-flags", KEY_BLANKS},
     {"define", KEY_NAMED | KEY_C_LITERAL},
     {"expect", KEY_NAMED | KEY_PATH},
+    {"ignore", KEY_REPEATS},
     {"include", KEY_REPEATS | KEY_PATH},
     {"output", KEY_PATH},
     {"print", KEY_REPEATS},

@@ -19,7 +19,7 @@ extern "C" {
  *
  * The library itself applies the sweeps named "block" and "grid", to each launch of the callback's
  * thread that leaves that size open, also by a SHOAL_LAUNCH_ANY_* flag. For them 0 is the untuned
- * size, and a `count` of 0 asks for shoal_usual_values. */
+ * size, and a `count` of 0 asks for that and shoal_usual_values. */
 typedef struct shoal_sweep {
     const char *name; /* 1 to 63 bytes, with no '=' */
     const int64_t *values;
@@ -153,6 +153,34 @@ SHOAL_API shoal_status shoal_save_launch_size(shoal_program *program, const char
                                               const shoal_launch_size *size,
                                               const shoal_argument *arguments,
                                               size_t argument_count);
+
+/* Median times for `n` keys, of the way that suits few keys and of the one that suits many. */
+typedef struct shoal_sort_timing {
+    uint64_t n;
+    double small_seconds, large_seconds;
+} shoal_sort_timing;
+
+/* It belongs to the library, and grows at the end. Timings are by rising size. */
+typedef struct shoal_sort_report {
+    uint64_t n, bitonic_n; /* the keys with which each algorithm's parameters were searched */
+    const shoal_tune_report *radix, *bitonic;
+    uint64_t radix_from; /* SHOAL_ALGORITHM_AUTO is bitonic for fewer keys */
+    size_t radix_timing_count;
+    const shoal_sort_timing *radix_timings; /* bitonic and radix, of a buffer */
+    uint64_t device_from; /* the device "auto" is the CPU for fewer keys; UINT64_MAX: always */
+    size_t device_timing_count;
+    const shoal_sort_timing *device_timings; /* the CPU and the device, of host memory */
+    bool is_saved;
+} shoal_sort_report;
+
+/* Tunes an OpenCL or CUDA device's sorts of keys as wide as `type`, and finds the crossovers up to
+ * `n` keys (0: 2^24 on a GPU, and else 2^20). A `value_size` of 0 is for keys alone, and 4 or 8 for
+ * all sorts of pairs and argsorts. Of the options, only `flags`, `budget`, `progress` and `context`
+ * count. It takes five times the arrays' size in host memory. `report` may be NULL. */
+SHOAL_API shoal_status shoal_tune_sort(shoal_device *device, shoal_type type, size_t value_size,
+                                       size_t n, const shoal_tune_options *options,
+                                       shoal_sort_report **report);
+SHOAL_API void shoal_sort_report_release(shoal_sort_report *report);
 
 #ifdef __cplusplus
 }

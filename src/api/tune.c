@@ -10,6 +10,7 @@
 #include "device/tuned_size.h"
 #include "store/tuning.h"
 #include "tune/search.h"
+#include "tune/sorts.h"
 
 _Static_assert(sizeof(shoal_tune_options) ==
                    2 * sizeof(uint32_t) + 8 * sizeof(void *) + 2 * sizeof(double),
@@ -30,7 +31,7 @@ static const shoal_versioned options_layout = {
 typedef struct request {
     shoal_tune_options options;
     shoal_sweep sweeps[SHOAL_MAX_SWEEPS];
-    int64_t usual_blocks[SHOAL_MAX_USUAL_VALUES], usual_grids[SHOAL_MAX_USUAL_VALUES];
+    int64_t usual_blocks[1 + SHOAL_MAX_USUAL_VALUES], usual_grids[1 + SHOAL_MAX_USUAL_VALUES];
 } request;
 
 enum { WARP_THREADS = 32, MOST_BLOCKS_A_CORE = 256 };
@@ -80,7 +81,8 @@ static shoal_status read_sweep(const char *function, const shoal_queue *queue, s
     uint32_t size = shoal_swept_size(sweep->name);
     if (size && sweep->count == 0 && queue) {
         int64_t *usual = size == SHOAL_LAUNCH_ANY_BLOCK ? asked->usual_blocks : asked->usual_grids;
-        sweep->count = shoal_usual_values(queue->device, sweep->name, usual);
+        usual[0] = 0;
+        sweep->count = 1 + shoal_usual_values(queue->device, sweep->name, usual + 1);
         sweep->values = usual;
     }
     const int64_t *baseline = asked->options.baseline;
@@ -268,4 +270,32 @@ shoal_status shoal_save_launch_size(shoal_program *program, const char *kernel,
         return shoal_fail(SHOAL_ERROR_UNAVAILABLE,
                           "there is no private folder to save in; set SHOAL_CACHE_DIR to one");
     return SHOAL_OK;
+}
+
+shoal_status shoal_tune_sort(shoal_device *device, shoal_type type, size_t value_size, size_t n,
+                             const shoal_tune_options *options, shoal_sort_report **report)
+{
+    enum { GPU_KEYS = 1 << 24, OTHER_KEYS = 1 << 20, MOST_KEYS = 1 << 30, BUFFER_SHARE = 32 };
+    const char *function = __func__;
+    if (report)
+        *report = NULL;
+    REQUIRE(device);
+    device = device->chosen ? device->chosen : device;
+    shoal_tune_options own;
+    RETURN_IF_FAILED(read_options(function, NULL, options, &own));
+    if (shoal_type_size(type) == 0)
+        return refuse("%d is no numeric type", (int)type);
+    if (value_size != 0 && value_size != sizeof(uint32_t) && value_size != sizeof(uint64_t))
+        return refuse("value_size is %zu, not 0, 4 or 8", value_size);
+    if (n == 1 || n > MOST_KEYS)
+        return refuse("give from 2 to 2^30 keys, not %zu", n);
+    if (device->info.backend == SHOAL_BACKEND_CPU)
+        return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
+                          "%s: the cpu device's sorts have nothing to tune", function);
+    if (n == 0) {
+        n = device->info.kind == SHOAL_DEVICE_GPU ? GPU_KEYS : OTHER_KEYS;
+        while (n > 2 && n > device->info.max_buffer / BUFFER_SHARE)
+            n /= 2;
+    }
+    return shoal_tune_device_sorts(device, type, value_size, n, &own, report);
 }

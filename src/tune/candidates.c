@@ -177,8 +177,8 @@ void shoal_rank_candidates(search *state, bool by_least)
 }
 
 /* Knuth's linear congruential generator, whose high bits are the good ones. */
-uint64_t shoal_draw_below(search *state, uint64_t limit)
+uint64_t shoal_draw_below(uint64_t *random, uint64_t limit)
 {
-    state->random = state->random * 6364136223846793005U + 1442695040888963407U;
-    return multiply_high(state->random, limit);
+    *random = *random * 6364136223846793005U + 1442695040888963407U;
+    return multiply_high(*random, limit);
 }

@@ -57,7 +57,7 @@ void shoal_sort_times(double *times, size_t count);
 void shoal_rank_candidates(search *state, bool by_least);
 
 /* From 0 up to, but without, `limit`. */
-uint64_t shoal_draw_below(search *state, uint64_t limit);
+uint64_t shoal_draw_below(uint64_t *random, uint64_t limit);
 
 void shoal_explore(search *state);
 void shoal_race(search *state);

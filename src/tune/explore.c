@@ -23,7 +23,7 @@ typedef struct explorer {
     search *state;
     unsigned char *seen; /* a bit for each combination */
     uint64_t strides[SHOAL_MAX_SWEEPS];
-    size_t axis; /* the sweep whose line is being followed */
+    size_t axis; /* the sweep whose line is being followed: the last, and then backwards */
     bool is_on_diagonals;
 } explorer;
 
@@ -148,7 +148,7 @@ static bool find_near(explorer *map, candidate *centre, uint64_t *point)
     if (map->is_on_diagonals && find_on_diagonal(map, centre->point, point))
         return true;
     map->is_on_diagonals = false;
-    for (size_t turn = 0; turn < axes; turn++, map->axis = (map->axis + 1) % axes)
+    for (size_t turn = 0; turn < axes; turn++, map->axis = (map->axis + axes - 1) % axes)
         if (find_on_line(map, centre->point, point))
             return true;
     map->is_on_diagonals = find_on_diagonal(map, centre->point, point);
@@ -171,7 +171,7 @@ static candidate *fastest_unexpanded(const search *state)
 static uint64_t random_point(explorer *map)
 {
     uint64_t combinations = map->state->report.combinations;
-    uint64_t point = shoal_draw_below(map->state, combinations);
+    uint64_t point = shoal_draw_below(&map->state->random, combinations);
     while (is_seen(map, point))
         point = (point + 1) % combinations;
     return point;
@@ -220,7 +220,11 @@ static void look_again(search *state)
 
 void shoal_explore(search *state)
 {
-    explorer map = {state, calloc(divide_up(state->report.combinations, 8), 1), {0}, 0, false};
+    explorer map = {state,
+                    calloc(divide_up(state->report.combinations, 8), 1),
+                    {0},
+                    state->plan->sweep_count - 1,
+                    false};
     if (!map.seen) {
         state->status = shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a search's combinations");
         return;

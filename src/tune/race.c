@@ -42,7 +42,7 @@ static void drop(race *heat, size_t index)
 static void shuffle(race *heat)
 {
     for (size_t i = heat->count; i > 1; i--) {
-        size_t other = shoal_draw_below(heat->state, i);
+        size_t other = shoal_draw_below(&heat->state->random, i);
         contender *moved = heat->live[other];
         heat->live[other] = heat->live[i - 1];
         heat->live[i - 1] = moved;

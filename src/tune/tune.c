@@ -30,7 +30,7 @@ double shoal_host_seconds(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static double read_clock(void *context)
+double shoal_host_clock(void *context)
 {
     (void)context;
     return shoal_host_seconds();
@@ -194,7 +194,7 @@ static shoal_status search(work *job, shoal_tune_report **report)
         .baseline = options->baseline ? options->baseline : baseline,
         .budget = options->budget > 0 ? options->budget : SHOAL_DEFAULT_BUDGET,
         .measure = measure,
-        .now = read_clock,
+        .now = shoal_host_clock,
         .progress = report_progress,
         .context = job,
     };

@@ -18,7 +18,8 @@ shoal_status shoal_tune_work(shoal_queue *queue, shoal_trial_function *run, void
  */
 uint32_t shoal_swept_size(const char *name);
 
-/* The host's steady clock, in seconds. */
+/* The host's steady clock, in seconds. The second is the same, for a plan's `now`. */
 double shoal_host_seconds(void);
+double shoal_host_clock(void *context);
 
 #endif

@@ -1,0 +1,12 @@
+/* Tuning a device's sorts. */
+#ifndef SHOAL_TUNE_SORTS_H
+#define SHOAL_TUNE_SORTS_H
+
+#include <shoal/tune.h>
+
+/* The arguments have been checked, and `n` is not 0. */
+shoal_status shoal_tune_device_sorts(shoal_device *device, shoal_type type, size_t value_size,
+                                     size_t n, const shoal_tune_options *options,
+                                     shoal_sort_report **report);
+
+#endif
