@@ -1,4 +1,5 @@
 /* Failing with a message, and making one rank's failure that of all. */
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -71,8 +72,8 @@ shoal_status shoal_mpi_agree(const mpi_job *job, shoal_status own)
     for (size_t i = 0; i < SHARED; i++)
         if (least[i] != ~least[SHARED + i])
             return shoal_mpi_fail(job, SHOAL_ERROR_ARGUMENT,
-                                  "%s must be the same on all ranks, but is %lld on one and %lld "
-                                  "on another",
-                                  names[i], (long long)least[i], (long long)~least[SHARED + i]);
+                                  "%s must be the same on all ranks, but is %" PRId64
+                                  " on one and %" PRId64 " on another",
+                                  names[i], least[i], ~least[SHARED + i]);
     return SHOAL_OK;
 }

@@ -22,8 +22,8 @@ typedef struct rank_counts {
     uint64_t brought, wanted;
 } rank_counts;
 
-/* Hands out consecutive parts of a block. With no block it only adds up their sizes, so the code
- * that lays a stage's memory out also measures it. */
+/* Hands out consecutive parts of a block. With no block the parts are not for use, but their sizes
+ * add up, so the code that lays a stage's memory out also measures it. */
 typedef struct layout {
     char *block;
     size_t used;
@@ -65,7 +65,7 @@ static inline size_t max_size(size_t a, size_t b)
 static inline void *take(layout *memory, size_t count, size_t item_size)
 {
     enum { CACHE_LINE = 64 };
-    void *part = memory->block ? memory->block + memory->used : NULL;
+    void *part = (void *)((uintptr_t)memory->block + memory->used);
     memory->used += (count * item_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     return part;
 }

@@ -41,7 +41,7 @@ static bool succeeded(int code, const char *name, const char *action, io_error *
 static int move_bytes(MPI_File handle, bool is_write, size_t position, char *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const MPI_Offset at = (MPI_Offset)(position + done);
+        const MPI_Offset at = (MPI_Offset)position + (MPI_Offset)done;
         int count = (int)io_least(size - done, MOST_BYTES_A_CALL);
         MPI_Status status;
         const int code = is_write
