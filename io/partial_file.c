@@ -64,6 +64,15 @@ const char *io_partial_file_path(void)
     return partial_path;
 }
 
+void io_partial_file_adopt(const char *path)
+{
+    (void)snprintf(partial_path, sizeof partial_path, "%s", path);
+    partial_exists = 1;
+    sigset_t all_signals;
+    (void)sigfillset(&all_signals);
+    catch_ending_signals(&all_signals);
+}
+
 bool io_partial_file_rename(const char *path)
 {
     if (rename(partial_path, path) != 0)

@@ -13,6 +13,9 @@ int io_partial_file_create(const char *folder, mode_t mode);
 /* Its name, for other processes that write parts of it. */
 const char *io_partial_file_path(void);
 
+/* Makes such a process remove it too, if a signal ends that one. */
+void io_partial_file_adopt(const char *path);
+
 /* Moves it to `path` in one step, or fails with errno set. */
 bool io_partial_file_rename(const char *path);
 

@@ -155,6 +155,9 @@ static int sort_into(const sort_request *asked, io_output *output)
     if (code != EXIT_DONE)
         return code;
     share_from_first(&plan, sizeof plan);
+    /* Once a signal has ended one rank, mpirun may kill the others before they can clean up. */
+    if (!is_first_rank() && plan.output.path[0] != '\0')
+        io_partial_file_adopt(plan.output.path);
 
     rank_part part = {
         .range = shoal_split(plan.layout.count, (size_t)rank_count(), (size_t)own_rank(), 1),

@@ -1,5 +1,6 @@
 """shoal-mpi sort, against shoal sort. Starting MPI is slow, so each run checks several things."""
 
+import contextlib
 import io
 import os
 import signal
@@ -162,17 +163,33 @@ def test_help_is_printed_once():
     assert (output.count("Usage:"), output.count("exit 0")) == (1, 2)
 
 
-def test_interruption_leaves_the_earlier_output_and_no_partial_one():
+def resident_bytes(process):
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        return int(Path(f"/proc/{process}/statm").read_text().split()[1]) * os.sysconf(
+            "SC_PAGESIZE"
+        )
+    return 0
+
+
+@pytest.mark.parametrize("rank", [0, 1])
+def test_signal_to_any_rank_leaves_the_earlier_output_and_no_partial_one(rank):
     with open("in", "wb") as file:
-        file.truncate(2**30)
+        file.truncate(2**29)
     Path("out").write_bytes(b"earlier")
-    command = [MPIRUN, "-n", "2", SHOAL_MPI, "sort", "--type", "u8", "in", "-o", "out"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as job:
-        while not (partial := list(Path().glob("shoal-*.partial"))):
+    script = 'echo "${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" $$; exec "$0" sort --type u8 in -o out'
+    command = [MPIRUN, "-n", "2", "sh", "-c", script, SHOAL_MPI]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as job:
+        processes = dict(map(int, job.stdout.readline().split()) for _ in range(2))
+        # Each rank reads its 256 MiB after it has learnt of the partial file.
+        while min(map(resident_bytes, processes.values())) < 2**27:
             assert job.poll() is None
             time.sleep(0.002)
-        # As mpirun passes Ctrl-C on, but without the second for which it waits first.
-        os.kill(int(partial[0].name.split("-")[1]), signal.SIGTERM)
+        os.kill(processes[1 - rank], signal.SIGSTOP)
+        os.kill(processes[rank], signal.SIGTERM)
+        while resident_bytes(processes[rank]) > 0:
+            time.sleep(0.002)
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(processes[1 - rank], signal.SIGKILL)  # as mpirun may, before it can clean up
     assert job.returncode != 0
     assert sorted(path.name for path in Path().iterdir()) == ["in", "out"]
     assert Path("out").read_bytes() == b"earlier"
