@@ -69,17 +69,6 @@ static const struct option options[] = {
 
 const command_syntax tune_syntax = {"tune", KERNEL_OPTION_LETTERS, options, KERNEL_OPERANDS};
 
-static bool parse_seconds(const char *option, const char *text, double *seconds)
-{
-    enum { MOST_SECONDS = 1000000 };
-    char *end = NULL;
-    *seconds = strtod(text, &end);
-    if (*end == '\0' && *seconds > 0 && *seconds <= MOST_SECONDS)
-        return true;
-    fail_usage("%s needs a number of seconds above 0, such as 2.5, not '%s'", option, text);
-    return false;
-}
-
 static bool apply_option(tune_request *request, int option, const char *value)
 {
     request->has_device |= option == OPTION_DEVICE;
