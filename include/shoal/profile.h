@@ -47,7 +47,7 @@ typedef struct shoal_activity {
     size_t core_count;
     const uint64_t *busy; /* nanoseconds that each core spent in blocks; it was idle for the rest */
     double imbalance;     /* the busiest core's time over the mean: 1 if the work is even */
-    /* These cover each block once, in rising order. Up to 1,024 blocks, each has its own. Of more,
+    /* These cover each block once, in rising order. Up to 256 blocks, each has its own. Of more,
      * neighbours share one if they take under 2 microseconds, or to keep to about 65,536 spans. */
     size_t span_count;
     const shoal_block_span *spans;

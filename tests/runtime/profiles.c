@@ -74,7 +74,7 @@ static void expect_whole(const shoal_activity *launch, uint64_t blocks)
 static void spans_cover_each_block_once_in_bounded_memory(void **state)
 {
     (void)state;
-    const uint32_t counts[] = {1, 7, 1024, 1025, 100003, INSTRUMENTED ? 300007 : 5000011};
+    const uint32_t counts[] = {1, 7, 256, 257, 100003, INSTRUMENTED ? 300007 : 5000011};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         shoal_profile *profile;
         *counted = 0;
@@ -86,7 +86,7 @@ static void spans_cover_each_block_once_in_bounded_memory(void **state)
         assert_int_equal(launch->traffic, BUFFER_BYTES);
         assert_int_equal(launch->core_count, THREADS);
         expect_whole(launch, counts[i]);
-        assert_in_range(launch->span_count, counts[i] <= 1024 ? counts[i] : 1, 66000);
+        assert_in_range(launch->span_count, counts[i] <= 256 ? counts[i] : 1, 66000);
         shoal_profile_release(profile);
     }
 }

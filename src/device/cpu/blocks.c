@@ -15,7 +15,7 @@ enum { RANGES_PER_THREAD = 16 };
 
 /* Reading the clock takes some tens of nanoseconds, which would slow a launch of many short blocks.
  * So of more than FEW_BLOCKS, neighbours are timed together until they take SHORT_SPAN. */
-enum { FEW_BLOCKS = 1024, SHORT_SPAN = 2000 /* nanoseconds */ };
+enum { FEW_BLOCKS = 256, SHORT_SPAN = 2000 /* nanoseconds */ };
 
 typedef struct progress {
     alignas(SHOAL_CONTENDED_BYTES) _Atomic uint64_t next_block;
