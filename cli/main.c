@@ -27,7 +27,8 @@ static const struct subcommand {
 enum { SUBCOMMAND_COUNT = sizeof subcommands / sizeof subcommands[0] };
 
 static const command_syntax *const configurable[] = {
-    &bench_syntax, &check_syntax, &profile_syntax, &run_syntax, &sort_syntax, &tune_syntax, NULL,
+    &bench_syntax, &check_syntax, &profile_syntax,   &run_syntax,
+    &sort_syntax,  &tune_syntax,  &tune_sort_syntax, NULL,
 };
 
 static void print_help(FILE *stream)

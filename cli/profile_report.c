@@ -65,7 +65,7 @@ static label span_label(const shoal_activity *launch, const shoal_block_span *sp
     if (span->block_count > 1)
         (void)snprintf(made.text, sizeof made.text, "blocks %" PRIu64 "-%" PRIu64, first,
                        first + span->block_count - 1);
-    else if (grid[1] == 1 && grid[2] == 1)
+    else if (grid[0] == 0 || grid[1] == 0 || (grid[1] == 1 && grid[2] == 1))
         (void)snprintf(made.text, sizeof made.text, "block %" PRIu64, first);
     else
         (void)snprintf(made.text, sizeof made.text, "block (%" PRIu64 ",%" PRIu64 ",%" PRIu64 ")",

@@ -12,6 +12,7 @@ extern const command_syntax profile_syntax;
 extern const command_syntax run_syntax;
 extern const command_syntax sort_syntax;
 extern const command_syntax tune_syntax;
+extern const command_syntax tune_sort_syntax;
 
 int bench_command(int argc, char **argv);
 int check_command(int argc, char **argv);

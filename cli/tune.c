@@ -69,6 +69,19 @@ static const struct option options[] = {
 
 const command_syntax tune_syntax = {"tune", KERNEL_OPTION_LETTERS, options, KERNEL_OPERANDS};
 
+/* Those of them that apply to `shoal tune sort`. */
+static const struct option sort_options[] = {
+    {"budget", required_argument, NULL, OPTION_BUDGET},
+    {"device", required_argument, NULL, OPTION_DEVICE},
+    {"items", required_argument, NULL, OPTION_ITEMS},
+    {"json", no_argument, NULL, OPTION_JSON},
+    {"no-save", no_argument, NULL, OPTION_NO_SAVE},
+    {"type", required_argument, NULL, OPTION_TYPE},
+    {NULL, 0, NULL, 0},
+};
+
+const command_syntax tune_sort_syntax = {"tune sort", ":", sort_options, NO_OPERANDS};
+
 static bool apply_option(tune_request *request, int option, const char *value)
 {
     request->has_device |= option == OPTION_DEVICE;
@@ -87,8 +100,10 @@ static bool apply_option(tune_request *request, int option, const char *value)
 
 static bool is_for_sorts(int option)
 {
-    return option == OPTION_BUDGET || option == OPTION_DEVICE || option == OPTION_ITEMS ||
-           option == OPTION_JSON || option == OPTION_NO_SAVE || option == OPTION_TYPE;
+    const struct option *each = sort_options;
+    while (each->name != NULL && each->val != option)
+        each++;
+    return each->name != NULL;
 }
 
 static int refuse_for_sorts(int option)

@@ -24,11 +24,11 @@ typedef struct expansion {
     bool wants_help;
 } expansion;
 
-static bool names_config(int argc, char **argv)
+/* A start is enough, so that short forms work and slips get advice. */
+static bool may_name_config(int argc, char **argv)
 {
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        if (strcmp(argv[i], "--config") == 0 ||
-            strncmp(argv[i], "--config=", strlen("--config=")) == 0)
+        if (strncmp(argv[i], "--con", strlen("--con")) == 0)
             return true;
     }
     return false;
@@ -65,9 +65,21 @@ static bool is_argument(const char *word)
     return word != start && *word == '=';
 }
 
+/* As "sort" after "tune". */
+static void find_form(settings *list, const char *word)
+{
+    const char *name = lasting_text("%s %s", list->command->name, word);
+    for (const command_syntax *const *each = list->all; *each != NULL; each++) {
+        if (strcmp(name, (*each)->name) == 0)
+            list->form = *each;
+    }
+}
+
 static bool take_operand(expansion *work, const char *word)
 {
     const command_syntax *command = work->list.command;
+    if (work->operand_count == 0)
+        find_form(&work->list, word);
     if (command->operands == NO_OPERANDS) {
         fail_usage("unexpected argument '%s'", word);
         return false;
@@ -160,9 +172,9 @@ static int rewrite(const expansion *work, int *argc, char ***argv)
 int expand_config(const command_syntax *command, const command_syntax *const *all, int *argc,
                   char ***argv)
 {
-    if (!names_config(*argc, *argv))
+    if (!may_name_config(*argc, *argv))
         return EXIT_DONE;
-    expansion work = {.list = {.command = command, .all = all},
+    expansion work = {.list = {.command = command, .form = command, .all = all},
                       .options = lasting_memory((size_t)*argc * sizeof(char *))};
     work.list.end = &work.list.first;
     const char **paths = lasting_memory((size_t)*argc * sizeof *paths);

@@ -120,8 +120,9 @@ static bool add_members(const reader *from, json_t *object)
     return true;
 }
 
-static bool add_key(reader *from, const struct option *key, json_t *value)
+static bool add_key(reader *from, const char *name, json_t *value)
 {
+    const struct option *key = find_key(from->list->command, name);
     from->current.key = key;
     from->traits = traits_of(key->name);
     if (json_is_null(value))
@@ -146,7 +147,7 @@ static bool add_key(reader *from, const struct option *key, json_t *value)
 static bool refuse_key(const reader *from, const command_syntax *section, const char *key)
 {
     nearest search = {.typed = key};
-    offer_keys(&search, section != NULL ? section : from->list->command);
+    offer_keys(&search, section != NULL ? section : from->list->form);
     for (const command_syntax *const *each = from->list->all; section == NULL && *each != NULL;
          each++) {
         offer_keys(&search, *each);
@@ -174,7 +175,7 @@ static bool read_section(reader from, const command_syntax *section, json_t *obj
         const struct option *key = find_key(section, name);
         if (key == NULL && !is_comment(name))
             return refuse_key(&from, section, name);
-        if (key != NULL && section == from.list->command && !add_key(&from, key, value))
+        if (key != NULL && section == from.list->form && !add_key(&from, name, value))
             return false;
     }
     return true;
@@ -210,9 +211,8 @@ static bool read_member(reader *from, const char *name, json_t *value)
         if (strcmp(name, all[i]->name) == 0)
             return read_section(*from, all[i], value);
     }
-    const struct option *key = find_key(from->list->command, name);
-    if (key != NULL)
-        return add_key(from, key, value);
+    if (find_key(from->list->form, name) != NULL)
+        return add_key(from, name, value);
     for (size_t i = 0; all[i] != NULL; i++) {
         if (find_key(all[i], name) != NULL)
             return skip_foreign_key(from, all[i], name);

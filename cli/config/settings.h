@@ -15,6 +15,7 @@ typedef struct setting {
 
 typedef struct settings {
     const command_syntax *command;
+    const command_syntax *form; /* the same, or one with some of its options: "tune sort" */
     const command_syntax *const *all;
     setting *first, **end;
     size_t count;

@@ -125,10 +125,14 @@ static void set_request(writer *to, const kernel_request *request)
     set_text(to, "kernel", request->kernel);
     set_text(to, "device", request->device);
     set_count(to, "items", request->has_items, request->size.items);
-    set_sizes(to, "grid", request->has_items ? (uint32_t[3]){0} : request->size.grid);
+    const bool has_grid = !request->has_items && !(request->size.flags & SHOAL_LAUNCH_ANY_GRID);
+    set_sizes(to, "grid", has_grid ? request->size.grid : (uint32_t[3]){0});
     set_sizes(to, "block", request->size.block);
     set_count(to, "shared", request->size.shared_bytes != 0, request->size.shared_bytes);
-    set_text(to, "memory-kind", request->memory_kind == SHOAL_MEMORY_SHARED ? "shared" : "device");
+    if (request->memory_kind == SHOAL_MEMORY_SHARED)
+        set_text(to, "memory-kind", "shared");
+    else if (json_object_get(to->document, "memory-kind") != NULL)
+        set_text(to, "memory-kind", "device");
     set_members(to, "define", request->definitions.words);
     set_list(to, "include", request->include_folders.words);
     set_text(to, "compiler", request->compiler);
@@ -146,7 +150,9 @@ static int load_or_start(const char *path, json_t **document)
         return EXIT_DONE;
     }
     const int code = load_document(path, document);
-    return code == EXIT_DONE ? code : fail(code, "%s: is no config, so it is not replaced", path);
+    return code == EXIT_DONE
+               ? code
+               : fail(EXIT_BAD_INPUT, "%s: is no config, so it is not replaced", path);
 }
 
 int check_config_target(const char *path)

@@ -30,6 +30,7 @@ struct shoal_record {
 
 typedef struct shoal_recorder {
     struct shoal_recorder *inherited; /* from before a fork, where its commands may still write */
+    pid_t process;
     /* Held from a record's first mark to its second, so that no other thread's work comes between.
      * Recursive, as a back end may wait for the queue while it launches. */
     pthread_mutex_t lock;
@@ -78,11 +79,12 @@ void shoal_free_recorder(shoal_queue *queue)
 static shoal_recorder *lock_recorder(shoal_queue *queue, int *cancel_state)
 {
     shoal_recorder *found = atomic_load(&queue->recorder);
-    if (!found || found->tracks.process != getpid()) {
+    if (!found || found->process != getpid()) {
         shoal_recorder *made = malloc(sizeof *made);
         if (!made)
             return NULL;
         *made = (shoal_recorder){.inherited = found,
+                                 .process = getpid(),
                                  .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
                                  .end = &made->first,
                                  .tracks = {getpid(), take_number(), 0}};

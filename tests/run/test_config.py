@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -94,6 +95,32 @@ def test_paths_start_at_the_file_but_those_of_flags_do_not():
     assert np.load("sub/y.npy") == [8]
 
 
+def test_check_profile_and_tune_share_the_file():
+    output_of(shoal("check", "--config", VERSION_1))
+    assert json.loads(output_of(shoal("profile", "--config", VERSION_1, "--json")))["block"][0] == 2
+    settings = {"block": 2, "arguments": {"n": 1}, "tune sort": {"budget": "soon"}}
+    assert_fails(with_config(settings, "tune", "sort"), 2, "c.json: --budget")
+    result = with_config({**settings, "device": "abacus"}, "tune", "--budget=1", "sort")
+    assert_fails(result, 2, "abacus")
+
+
+def test_a_written_config_repeats_the_launch_and_keeps_the_rest():
+    shutil.copytree(VERSION_1.parent, "in")
+    np.save("x.npy", np.ones(4, np.float32))
+    Path("out").mkdir()
+    Path("out/c.json").write_text('{"grid": 9, "comment": "mine", "run": {"print": "y"}}')
+    words = ["--config=in/shoal.json", "x=x.npy", "--sweep=block=2", "--budget=0.1", "--no-save"]
+    assert shoal("tune", *words, "--write-config", "out/c.json").returncode == 0
+    written = json.loads(Path("out/c.json").read_text())
+    assert (written["file"], written["include"]) == ("../in/scale.cu", ["../in/include"])
+    assert (written["comment"], written["arguments"]["x"]) == ("mine", "../x.npy")
+    assert output_of(shoal("run", "--config", "c.json", cwd="out")) == "y = 4 4 4 4\n"
+
+    before = Path("x.npy").read_bytes()
+    assert_fails(shoal("tune", *words, "--write-config", "x.npy"), 2, "not replaced")
+    assert Path("x.npy").read_bytes() == before
+
+
 def test_a_byte_order_mark_is_skipped():
     assert sorted_with('\ufeff{\r\n"first": 1}\r\n') == ["1"]
 
@@ -146,6 +173,7 @@ def test_a_bad_flag_is_not_blamed_on_the_file():
     assert_fails(with_config({"first": 1}, "sort", "--threads=x"), 2, "shoal sort: --threads")
     assert_fails(shoal("sort", "--config", "absent.json"), 2, "absent.json")
     assert_fails(shoal("sort", "--config"), 2, "needs a value")
+    assert_fails(shoal("sort", "--confg", "c.json"), 2, "did you mean '--config'")
 
 
 def test_every_option_that_takes_a_path_is_known_to():
