@@ -59,7 +59,7 @@ write_report() {
 
 # Both ends of a long log: its first fault, and its summary.
 excerpt() {
-    awk -v ends=100 -v lines="$(wc -l <"$1")" -v file="$1" \
+    awk -v ends=500 -v lines="$(wc -l <"$1")" -v file="$1" \
         'NR <= ends || NR > lines - ends { print; next }
          NR == ends + 1 { print "[the rest is in " file "]" }' "$1"
 }
@@ -71,13 +71,19 @@ record() {
     durations+=("$3")
 }
 
+# Usage: skip TITLE REASON
+skip() {
+    printf '%-44s%s\n' "$1" "not run: $2"
+    record "$1" "not run: $2" 0
+}
+
 # Usage: step TITLE SECONDS COMMAND...
 step() {
     local title=$1 limit=$2 i=${#titles[@]} start=$SECONDS status
     shift 2
     limit=$((limit < deadline - SECONDS ? limit : deadline - SECONDS))
     if [ "$limit" -lt 1 ]; then
-        record "$title" "not run: no time was left" 0
+        skip "$title" "no time was left"
         return 1
     fi
     printf '%-44s' "$title (up to $limit s)"
@@ -118,9 +124,9 @@ sanitized_step() {
     local title="Conformance under $1"
     take_share "$2"
     if [[ $device != cuda* ]]; then
-        record "$title" "not run: $device is not a CUDA device" 0
+        skip "$title" "$device is not a CUDA device"
     elif ! command -v compute-sanitizer >/dev/null; then
-        record "$title" "not run: compute-sanitizer was not found" 0
+        skip "$title" "compute-sanitizer was not found"
     else
         # The suite runs in a child process, and provokes some of the driver's errors on purpose.
         step "$title" "$limit" compute-sanitizer --tool "$1" --target-processes all \
