@@ -18,7 +18,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
         bench-sorts bench-kernels bench-tables bench-mpi format clean \
-        bench-devices test-sycl gpu-check gpu-check-build \
+        bench-devices test-sort-kernels test-sycl gpu-check gpu-check-build \
         build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
@@ -76,6 +76,10 @@ gpu-check:
 gpu-check-build:
 	@bench/devices/build.sh $(BUILD) bench_cuda || \
 	    { [ $$? -eq 4 ] && echo "SKIPPED the build of gpu-check: there is no CUDA toolkit"; }
+
+test-sort-kernels: test-tools
+	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
+	SHOAL_CACHE_DIR=$(abspath $(BUILD))/cache/shoal cmake --build $(BUILD) --target sort_kernel_tests
 
 test-sanitizers: test-tools
 	cmake -S . -B $(BUILD)/asan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=address,undefined

@@ -156,7 +156,7 @@ shoal_sort_parameters shoal_default_sort_parameters(const shoal_device_info *dev
     if (device->backend == SHOAL_BACKEND_CUDA) {
         chosen.values[SHOAL_RADIX_ONESWEEP] = 1;
         chosen.values[SHOAL_RADIX_THREADS] = 384;
-        chosen.values[SHOAL_RADIX_KEYS] = 19;
+        chosen.values[SHOAL_RADIX_KEYS] = kind.has_items ? 17 : 19; /* what 80 registers hold */
     }
     shoal_shrink_radix_to_fit(device, kind.key_bytes, sizeof(uint32_t), &chosen);
     while (!has_room(device, (size_t)chosen.values[SHOAL_BITONIC_THREADS], 0) &&

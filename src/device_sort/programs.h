@@ -20,14 +20,14 @@ typedef enum shoal_sort_source {
 /* Names one program. What its source doesn't use is 0. */
 typedef struct shoal_sort_recipe {
     uint32_t source; /* a shoal_sort_source */
-    uint32_t word_bytes, position_bytes, threads, keys;
+    uint32_t word_bytes, position_bytes, threads, keys, has_values;
     uint32_t tile_bits, strides, lane_bits;
 } shoal_sort_recipe;
 
 #define SHOAL_MOVES_RECIPE ((shoal_sort_recipe){.source = SHOAL_SOURCE_MOVES})
 
 shoal_sort_recipe shoal_radix_recipe(const shoal_device_info *device,
-                                     shoal_sort_parameters parameters, size_t key_bytes,
+                                     shoal_sort_parameters parameters, shoal_sort_class kind,
                                      size_t position_bytes);
 shoal_sort_recipe shoal_bitonic_recipe(const shoal_sort_parameters *parameters, size_t word_bytes);
 

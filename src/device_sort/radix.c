@@ -72,10 +72,10 @@ static shoal_status queue_onesweep(const shoal_sort_run *run, const radix_plan *
                             SHOAL_ARGUMENTS(at(plan->counts), starts, varying, run->n)));
     for (size_t pass = 0; pass < run->key_bytes; pass++) {
         RETURN_IF_FAILED(clear(run, plan->reports, plan->report_bytes));
-        RETURN_IF_FAILED(launch(
-            run, plan->words.buffer ? "onesweep_pairs" : "onesweep_keys", plan->tiles, threads,
-            SHOAL_ARGUMENTS(keys, at(plan->spare_keys), at(plan->words), at(plan->spare_words),
-                            starts, at(plan->reports), varying, run->n, pass, ORDER_OF(run))));
+        RETURN_IF_FAILED(launch(run, "onesweep_pass", plan->tiles, threads,
+                                SHOAL_ARGUMENTS(keys, at(plan->spare_keys), at(plan->words),
+                                                at(plan->spare_words), starts, at(plan->reports),
+                                                varying, run->n, pass, ORDER_OF(run))));
     }
     return SHOAL_OK;
 }
@@ -116,7 +116,8 @@ static shoal_status take_tables(shoal_sort_run *run, radix_plan *plan)
 static shoal_status prepare(shoal_sort_run *run, size_t word_bytes, radix_plan *plan)
 {
     while (!run->program) {
-        plan->recipe = shoal_radix_recipe(run->device, run->parameters, run->key_bytes, word_bytes);
+        plan->recipe =
+            shoal_radix_recipe(run->device, run->parameters, class_of(run->task), word_bytes);
         RETURN_IF_FAILED(shoal_take_program(run, &plan->recipe));
     }
     RETURN_IF_FAILED(take_tables(run, plan));

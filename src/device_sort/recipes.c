@@ -32,21 +32,22 @@ static const kernel_file sources[][MOST_FILES + 1] = {
 };
 
 shoal_sort_recipe shoal_radix_recipe(const shoal_device_info *device,
-                                     shoal_sort_parameters parameters, size_t key_bytes,
+                                     shoal_sort_parameters parameters, shoal_sort_class kind,
                                      size_t position_bytes)
 {
     enum { SERIAL_GRANULE = 64 }; /* keeps the blocks' ranges on different cache lines */
-    shoal_shrink_radix_to_fit(device, key_bytes, position_bytes, &parameters);
+    shoal_shrink_radix_to_fit(device, kind.key_bytes, position_bytes, &parameters);
     const int64_t *values = parameters.values;
     bool is_serial = values[SHOAL_RADIX_THREADS] == 1;
     return (shoal_sort_recipe){
         .source = values[SHOAL_RADIX_ONESWEEP] ? SHOAL_SOURCE_ONESWEEP
                   : is_serial                  ? SHOAL_SOURCE_RADIX_SERIAL
                                                : SHOAL_SOURCE_RADIX_TILES,
-        .word_bytes = (uint32_t)key_bytes,
+        .word_bytes = (uint32_t)kind.key_bytes,
         .position_bytes = (uint32_t)position_bytes,
         .threads = (uint32_t)values[SHOAL_RADIX_THREADS],
         .keys = is_serial ? SERIAL_GRANULE : (uint32_t)values[SHOAL_RADIX_KEYS],
+        .has_values = values[SHOAL_RADIX_ONESWEEP] && kind.has_items,
     };
 }
 
@@ -80,9 +81,10 @@ static void write_definitions(FILE *stream, const shoal_sort_recipe *recipe)
     else
         (void)fprintf(stream,
                       "#define KEY uint%u_t\n#define POSITION uint%u_t\n#define STAGED uint%zu_t\n"
-                      "#define KEYS %u\n",
+                      "#define KEYS %u\n#define HAS_VALUES %u\n",
                       8 * recipe->word_bytes, 8 * recipe->position_bytes,
-                      8 * max_size(recipe->word_bytes, recipe->position_bytes), recipe->keys);
+                      8 * max_size(recipe->word_bytes, recipe->position_bytes), recipe->keys,
+                      recipe->has_values);
 }
 
 char *shoal_sort_program_text(const shoal_sort_recipe *recipe)

@@ -3,7 +3,7 @@ set(toolkit_hints ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda)
 find_path(SHOAL_CUDA_INCLUDE_DIR nvrtc.h HINTS ${toolkit_hints} PATH_SUFFIXES include)
 find_library(SHOAL_NVRTC_LIBRARY nvrtc HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
 
-set(names declarations discovery calls kernels)
+set(names declarations discovery calls kernels sorts)
 if(CMAKE_CROSSCOMPILING OR NOT SHOAL_NVRTC_LIBRARY OR NOT EXISTS ${SHOAL_CUDA_INCLUDE_DIR}/cuda.h)
   foreach(name ${names})
     shoal_skip_test(cuda_${name} "it needs a native build and the CUDA toolkit, found by CUDA_HOME")
@@ -22,5 +22,5 @@ endforeach()
 target_compile_definitions(test_cuda_discovery PRIVATE NVRTC_PATH="${SHOAL_NVRTC_LIBRARY}")
 target_compile_definitions(test_cuda_kernels PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_test(NAME cuda_kernels_before_sm_80 COMMAND test_cuda_kernels 75)
-set_tests_properties(cuda_calls cuda_kernels cuda_kernels_before_sm_80 PROPERTIES
+set_tests_properties(cuda_calls cuda_kernels cuda_kernels_before_sm_80 cuda_sorts PROPERTIES
   ENVIRONMENT SHOAL_NVRTC=${SHOAL_NVRTC_LIBRARY})

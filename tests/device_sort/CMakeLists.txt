@@ -17,3 +17,11 @@ else()
   # Its time goes to kernels, which the sanitizers don't see.
   add_test(NAME device_sort_shapes COMMAND test_device_sort_shapes cpu)
 endif()
+
+# Every shape and key width takes minutes to compile, so `make test-sort-kernels` is apart.
+set(every_shape COMMAND test_device_sort_shapes cpu all COMMAND test_device_sort_shapes opencl all)
+if(TARGET test_cuda_sorts)
+  list(APPEND every_shape COMMAND ${CMAKE_COMMAND} -E env SHOAL_NVRTC=${SHOAL_NVRTC_LIBRARY}
+                          $<TARGET_FILE:test_cuda_sorts> all)
+endif()
+add_custom_target(sort_kernel_tests ${every_shape} USES_TERMINAL)

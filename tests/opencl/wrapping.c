@@ -82,7 +82,52 @@ static void work_on_an_out_of_order_queue_is_in_order(void **state)
     close_fixture(on);
 }
 
-/* Through fills, kernels, and copies to and from each other kind of buffer. */
+/* Keys that fall, and values that rise, in the two halves of the buffer. */
+static const int32_t *unsorted_pairs(void)
+{
+    static int32_t pairs[COUNT];
+    for (int32_t i = 0; i < COUNT; i++)
+        pairs[i] = i < COUNT / 2 ? -1000 * i : i;
+    return pairs;
+}
+
+static void queue_sort_of_pairs(fixture on, shoal_buffer *x)
+{
+    expect_ok(shoal_buffer_sort_pairs(on.queue, x, 0, COUNT / 2, SHOAL_I32, x, BYTES / 2,
+                                      sizeof(int32_t), NULL));
+}
+
+static void expect_sorted_pairs(const int32_t *pairs)
+{
+    for (size_t i = 0; i < COUNT; i++)
+        assert_int_equal(pairs[i], unsorted_pairs()[i / (COUNT / 2) * COUNT + COUNT / 2 - 1 - i]);
+}
+
+/* The gate also shows that the call waits for nothing: it would never return. */
+static void a_sort_keeps_its_place_in_an_out_of_order_queue(void **state)
+{
+    (void)state;
+    fixture on = wrapped_fixture(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    shoal_buffer *x = wrapped_object(on);
+    cl_command_queue queue = shoal_opencl_queue(on.queue);
+    cl_mem memory = shoal_opencl_buffer(x);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    int32_t found[COUNT];
+    assert_int_equal(
+        clEnqueueWriteBuffer(queue, memory, CL_FALSE, 0, BYTES, unsorted_pairs(), 1, &gate, NULL),
+        0);
+    queue_sort_of_pairs(on, x);
+    assert_int_equal(clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, BYTES, found, 0, NULL, NULL),
+                     0);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    assert_int_equal(clFinish(queue), 0);
+    expect_sorted_pairs(found);
+    clReleaseEvent(gate);
+    shoal_buffer_release(x);
+    close_fixture(on);
+}
+
+/* Through sorts, fills, kernels, and copies to and from each other kind of buffer. */
 static void expect_pointer_to_work(fixture on, shoal_buffer *x)
 {
     bool can_share = shoal_device_describe(on.device)->features & SHOAL_FEATURE_SHARED_MEMORY;
@@ -98,6 +143,13 @@ static void expect_pointer_to_work(fixture on, shoal_buffer *x)
         expect_all(on, x, 7);
         shoal_buffer_release(others[i]);
     }
+    int32_t found[COUNT];
+    expect_ok(shoal_buffer_write(on.queue, x, 0, unsorted_pairs(), BYTES));
+    queue_sort_of_pairs(on, x);
+    expect_ok(shoal_buffer_read(on.queue, x, 0, found, BYTES));
+    expect_ok(shoal_queue_wait(on.queue));
+    expect_sorted_pairs(found);
+    expect_refusal(shoal_buffer_sort(on.queue, x, 0, 2, SHOAL_F64, NULL), "multiple of 8");
     assert_null(shoal_opencl_buffer(x));
     shoal_buffer_release(x);
 }
@@ -184,6 +236,7 @@ int main(void)
         return 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_on_an_out_of_order_queue_is_in_order),
+        cmocka_unit_test(a_sort_keeps_its_place_in_an_out_of_order_queue),
         cmocka_unit_test(svm_pointers_are_buffers),
         cmocka_unit_test(usm_pointers_are_buffers_where_there_are_any),
         cmocka_unit_test(wrong_handles_are_refused),

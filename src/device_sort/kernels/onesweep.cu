@@ -5,7 +5,8 @@
  * Tiles are taken from a counter, so a block waits only for blocks that are running. That needs
  * them to make progress, which CUDA and the CPU device promise and OpenCL doesn't.
  *
- * THREADS is at least DIGITS, and the first DIGITS threads each look after one digit. */
+ * THREADS is at least DIGITS, and the first DIGITS threads each look after one digit. The host also
+ * defines HAS_VALUES, since values take registers that keys alone can put to better use. */
 
 #define WARP 32
 #define WARPS (THREADS / WARP)
@@ -169,7 +170,7 @@ __device__ __forceinline__ position look_back(position *reports, const position 
 /* Sorts the tile's `count` keys into the stage, and writes them out. Each warp holds consecutive
  * keys, a row of WARP at a time. Places past the end have the last digit, which keeps them last. */
 __device__ __forceinline__ void sweep_tile(sweep_memory *memory, sweep job, uint tile, uint count,
-                                           bool is_full, bool has_values)
+                                           bool is_full)
 {
     uint thread = threadIdx.x;
     uint warp = thread / WARP;
@@ -223,7 +224,7 @@ __device__ __forceinline__ void sweep_tile(sweep_memory *memory, sweep job, uint
     }
 #undef HELD_DIGIT
     position values[KEYS];
-    if (has_values) {
+    if (HAS_VALUES) {
         const position *values_from = job.values_from + (size_t)tile * TILE + first;
 #pragma unroll
         for (uint i = 0; i < KEYS; i++)
@@ -247,7 +248,7 @@ __device__ __forceinline__ void sweep_tile(sweep_memory *memory, sweep job, uint
         if (is_full || place < count)
             job.to[memory->offsets[digit] + place] = key;
     }
-    if (!has_values)
+    if (!HAS_VALUES)
         return;
     __syncthreads();
 #pragma unroll
@@ -264,22 +265,18 @@ __device__ __forceinline__ void sweep_tile(sweep_memory *memory, sweep job, uint
 }
 
 /* `reports` starts at 0, and its first row holds the counter of tiles. */
-#define PASS_PARAMETERS                                                                            \
-    key_word *keys, key_word *spare_keys, position *values, position *spare_values,                \
-        const position *starts, position *reports, const uint *varying, size_t n, uint pass,       \
-        ORDER_PARAMETERS
-#define PASS_ARGUMENTS                                                                             \
-    keys, spare_keys, values, spare_values, starts, reports, varying, n, pass, flip, infinity,     \
-        nan_rank
-
-__device__ __forceinline__ void sweep_pass(sweep_memory *memory, bool has_values, PASS_PARAMETERS)
+__global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
+    onesweep_pass(key_word *keys, key_word *spare_keys, position *values, position *spare_values,
+                  const position *starts, position *reports, const uint *varying, size_t n,
+                  uint pass, ORDER_PARAMETERS)
 {
+    __shared__ sweep_memory memory;
     uint passes = *varying; /* looked at later, so that the load overlaps the atomic */
     if (threadIdx.x == 0)
-        memory->tile = (uint)atomicAdd(reports, (position)1);
+        memory.tile = (uint)atomicAdd(reports, (position)1);
 #pragma unroll
     for (uint row = 0; row < DIGITS / WARP; row++)
-        memory->next[threadIdx.x / WARP][row * WARP + threadIdx.x % WARP] = 0;
+        memory.next[threadIdx.x / WARP][row * WARP + threadIdx.x % WARP] = 0;
     __syncthreads();
     if (is_skipped(passes, pass))
         return;
@@ -293,27 +290,15 @@ __device__ __forceinline__ void sweep_pass(sweep_memory *memory, bool has_values
                  reports + DIGITS,
                  order_of(flip, infinity, nan_rank),
                  pass};
-    uint tile = memory->tile;
+    uint tile = memory.tile;
     size_t keys_left = n - (size_t)tile * TILE;
     /* Three copies of the code: full tiles check no bounds, and integers no NaNs. */
     if (keys_left < TILE) {
-        sweep_tile(memory, job, tile, (uint)keys_left, false, has_values);
+        sweep_tile(&memory, job, tile, (uint)keys_left, false);
     } else if (infinity == 0) {
         job.order = order_of(flip, 0, 0);
-        sweep_tile(memory, job, tile, TILE, true, has_values);
+        sweep_tile(&memory, job, tile, TILE, true);
     } else {
-        sweep_tile(memory, job, tile, TILE, true, has_values);
+        sweep_tile(&memory, job, tile, TILE, true);
     }
-}
-
-__global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS) onesweep_keys(PASS_PARAMETERS)
-{
-    __shared__ sweep_memory memory;
-    sweep_pass(&memory, false, PASS_ARGUMENTS);
-}
-
-__global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS) onesweep_pairs(PASS_PARAMETERS)
-{
-    __shared__ sweep_memory memory;
-    sweep_pass(&memory, true, PASS_ARGUMENTS);
 }

@@ -65,12 +65,10 @@ __global__ void __launch_bounds__(THREADS)
         return;
     shoal_range part = shoal_split(n, gridDim.x, blockIdx.x, TILE);
     size_t end = part.offset + part.length;
-#pragma unroll 4
     for (size_t i = part.offset + threadIdx.x; i < end; i += THREADS)
         keys[i] = spare_keys[i];
     if (!has_values)
         return;
-#pragma unroll 4
     for (size_t i = part.offset + threadIdx.x; i < end; i += THREADS)
         values[i] = spare_values[i];
 }

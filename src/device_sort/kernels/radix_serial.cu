@@ -65,7 +65,6 @@ __global__ void __launch_bounds__(1) radix_scatter(SCATTER_PARAMETERS)
                 values_to[place] = values_from[start + i];
             }
         } else {
-#pragma unroll 4
             for (uint i = 0; i < count; i++)
                 to[next[digits[i]]++] = from[start + i];
         }

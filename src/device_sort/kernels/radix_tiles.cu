@@ -28,7 +28,6 @@ __global__ void __launch_bounds__(THREADS) radix_count(COUNT_PARAMETERS)
     shoal_order order = order_of(flip, infinity, nan_rank);
     shoal_range part = own_keys(is_skipped(*varying, pass) ? 0 : n);
     const key_word *from = (is_in_spare(*varying, pass) ? spare_keys : keys) + part.offset;
-#pragma unroll 4
     for (size_t i = threadIdx.x; i < part.length; i += THREADS)
         atomicAdd(&tallies[digit_of(rank_of(order, from[i]), pass)], 1u);
     __syncthreads();
