@@ -17,7 +17,7 @@ test_driver() {
     grep -E '^(SKIPPED|[0-9]+ passed)' Testing/Temporary/LastTest.log
 }
 
-cmake --build "$build" --target shoal_cli example_vector_add example_bitonic_sort opencl_tests
+cmake --build "$build" --target shoal_cli example_vector_add example_bitonic_sort example_buffer_sort opencl_tests
 cd "$build"
 
 # Oclgrind exits with 0 even after a fault, so the tests demand that nothing is printed.

@@ -64,7 +64,8 @@ SHOAL_API shoal_status shoal_check_backend(shoal_backend backend);
 
 /* `selector` is "cpu", "opencl", "opencl:N", "cuda", "cuda:N", "gpu" (the best one, or an error) or
  * "auto" (the best GPU, else the CPU). "cpu", for which NULL also stands, loads no driver. Opening
- * a device that is open already gives the same handle, to be released once more. */
+ * a device that is open already gives the same handle, to be released once more. "auto" on a GPU
+ * is a handle of its own, since it sorts host memory on the CPU wherever that is faster. */
 SHOAL_API shoal_status shoal_device_open(const char *selector, shoal_device **device);
 SHOAL_API const shoal_device_info *shoal_device_describe(const shoal_device *device);
 SHOAL_API void shoal_device_release(shoal_device *device);

@@ -3,7 +3,8 @@
  * one call at a time, and holds rubbish afterwards.
  *
  * Given less than shoal_scratch_size says, a call uses fewer threads. If it is too little even for
- * one, shoal_sort gets slower, and the other calls fail with SHOAL_ERROR_ARGUMENT. */
+ * one, shoal_sort gets slower, and the other calls fail with SHOAL_ERROR_ARGUMENT, as it does
+ * too with an algorithm named. A sort that runs on another device than the CPU uses no scratch. */
 #ifndef SHOAL_SCRATCH_H
 #define SHOAL_SCRATCH_H
 

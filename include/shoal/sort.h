@@ -7,7 +7,11 @@
  *
  * Here and in the rest of the family: arrays stay the caller's, need no alignment, and may be NULL
  * when they are empty. An array that is written must overlap no other. Calls block until they are
- * done, and a call that fails changes nothing. */
+ * done, and a call that fails changes nothing.
+ *
+ * shoal_sort, shoal_sort_pairs and shoal_argsort run on options.device, by options.algorithm. The
+ * rest accept both, and run on the CPU. A device other than the CPU needs a copy of the arrays on
+ * the host, and an algorithm on the CPU all that shoal_scratch_size says. */
 #ifndef SHOAL_SORT_H
 #define SHOAL_SORT_H
 
@@ -17,8 +21,9 @@
 extern "C" {
 #endif
 
-/* Sorts `n` keys in place, in O(n log n) time at worst. Extra memory is at most 1/16 of the keys'
- * size plus 8 MiB a thread; if that can't be had, the sort still succeeds, more slowly. */
+/* Sorts `n` keys in place, in O(n log n) time at worst. By default, extra memory is at most 1/16 of
+ * the keys' size plus 8 MiB a thread; if that can't be had, the sort still succeeds, more slowly.
+ */
 SHOAL_API shoal_status shoal_sort(void *keys, size_t n, shoal_type type,
                                   const shoal_options *options);
 

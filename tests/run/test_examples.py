@@ -143,7 +143,18 @@ def test_bitonic_host_program(device, exponent):
     assert printed.startswith(f"sorted {2**exponent} keys")
 
 
-@pytest.mark.parametrize("name", ["vector_add", "bitonic_sort"])
+def test_buffer_sort_host_program(device):
+    assert output_of(host_program("buffer_sort", device)) == "-1 2 3.5 3.5, and 2 3 1 0\n"
+
+
+def test_the_page_on_device_sorts_quotes_its_example():
+    page = (ROOT / "docs/device-sorts.md").read_text()
+    example = "".join((EXAMPLES / "buffer_sort.c").read_text().split())
+    calls = "".join(page.split("```c")[1].split("```")[0].split()).split(";")
+    assert [call for call in calls if call not in example] == ['shoal_device_open("auto",&device)']
+
+
+@pytest.mark.parametrize("name", ["vector_add", "bitonic_sort", "buffer_sort"])
 def test_host_programs_report_errors(name):
     result = host_program(name, "abacus")
     assert (result.returncode, result.stdout) == (1, b"")
