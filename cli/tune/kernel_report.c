@@ -61,12 +61,12 @@ static void print_settings_json(const void *context, const int64_t *choice)
 
 static void print_flags(const search_space *space, const int64_t *choice)
 {
-    if (space->count == 1 && choice[0] == AS_GIVEN)
-        printf(" the default");
+    bool has_any = false;
     for (size_t i = 0; i < space->count; i++) {
         const setting *one = &space->settings[i];
         if (choice[i] == AS_GIVEN)
             continue;
+        has_any = true;
         char sizes[VALUE_BYTES];
         spell_sizes(one->sizes[choice[i]], ',', sizes);
         if (one->kind == SETS_MACRO)
@@ -76,6 +76,8 @@ static void print_flags(const search_space *space, const int64_t *choice)
         else
             printf(" --%s %s", one->name, sizes);
     }
+    if (!has_any)
+        printf(" the launch as given");
 }
 
 static void print_advice(const search_space *space, const shoal_tune_report *report, bool is_saved)

@@ -94,6 +94,8 @@ static void print_crossing(const char *title, crossing ways)
     }
     if (ways.from == UINT64_MAX)
         printf("\nCrossover: none; %s is faster.\n", ways.small);
+    else if (ways.from <= ways.timings[0].n / 2)
+        printf("\nCrossover: %s at every size that was timed.\n", ways.large);
     else
         printf("\nCrossover: %s from %" PRIu64 " keys.\n", ways.large, ways.from);
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -64,9 +65,10 @@ static bool start_worker(worker *hand)
 static bool has_news(const worker *hand, double seconds)
 {
     struct pollfd wanted = {.fd = hand->socket, .events = POLLIN};
+    const bool has_limit = seconds > 0 && seconds * MILLISECONDS < INT_MAX - 1;
     int ready = 0;
     do
-        ready = poll(&wanted, 1, seconds > 0 ? (int)(seconds * MILLISECONDS) + 1 : -1);
+        ready = poll(&wanted, 1, has_limit ? (int)(seconds * MILLISECONDS) + 1 : -1);
     while (ready < 0 && errno == EINTR);
     return ready != 0;
 }

@@ -76,6 +76,11 @@ candidate *shoal_add_candidate(search *state, uint64_t point, const int64_t *val
     return one;
 }
 
+void shoal_forget_last_candidate(search *state)
+{
+    free_candidate(state->tried[--state->report.candidate_count]);
+}
+
 static double seconds_spent(const search *state)
 {
     return state->plan->now(state->plan->context) - state->start;

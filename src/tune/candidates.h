@@ -42,6 +42,9 @@ search *shoal_begin_search(const shoal_search_plan *plan);
 /* NULL stops the search, for lack of memory. */
 candidate *shoal_add_candidate(search *state, uint64_t point, const int64_t *values);
 
+/* As if it had not been tried. It is neither the best nor the reference. */
+void shoal_forget_last_candidate(search *state);
+
 /* Whether a trial of `cost` seconds would end within that share of the budget. */
 bool shoal_can_afford(const search *state, double share, double cost);
 

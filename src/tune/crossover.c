@@ -6,6 +6,9 @@
 #include "base/status.h"
 #include "tune/candidates.h"
 
+/* The halves of a size that takes less are timed even past the budget, as they add little. */
+#define CHEAP_SECONDS 0.25
+
 enum { SMALLEST = 64, MOST_ROUNDS = 15 };
 
 /* The first round may compile, and is not counted. The next few may pass `until`. */
@@ -60,7 +63,9 @@ shoal_status shoal_find_crossover(const shoal_crossover_plan *plan,
     size_t left = sizes;
     for (uint64_t n = plan->largest; left > 0; n /= 2) {
         double now = plan->now(plan->context);
-        if (left < sizes && (now >= end || !plan->goes_on(plan->context)))
+        bool is_late = left < sizes && now >= end &&
+                       timings[left].small_seconds + timings[left].large_seconds > CHEAP_SECONDS;
+        if (is_late || (left < sizes && !plan->goes_on(plan->context)))
             break;
         timings[left - 1].n = n;
         RETURN_IF_FAILED(

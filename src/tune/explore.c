@@ -13,6 +13,7 @@
 /* Shares of the budget by which each step ends. The race has the rest. */
 #define EXPLORING_SHARE 0.7
 #define SECOND_LOOK_SHARE 0.8
+#define COMPILING_SHARE 0.9
 
 /* A candidate this many times slower than the best gets one look at first, not three. */
 #define HOPELESS 2.0
@@ -25,6 +26,8 @@ typedef struct explorer {
     uint64_t strides[SHOAL_MAX_SWEEPS];
     size_t axis; /* the sweep whose line is being followed: the last, and then backwards */
     bool is_on_diagonals;
+    double first_costs; /* the total of `firsts` first trials */
+    size_t firsts;
 } explorer;
 
 static bool is_seen(const explorer *map, uint64_t point)
@@ -57,21 +60,27 @@ static bool is_hopeless(const search *state, const candidate *one)
     return best && one->least > HOPELESS * best->least;
 }
 
-/* The first run may compile, and warms the caches. Its time counts only if no other is to be had.
- */
-static void screen(search *state, candidate *one)
+/* The first run may compile, and warms the caches. Its time counts only if there is no time for
+ * another, and nothing else to choose. */
+static void screen(explorer *map, candidate *one)
 {
+    search *state = map->state;
     double first = 0;
     if (!one || !shoal_run_candidate(state, one, &first))
         return;
-    if (!shoal_can_afford(state, 1, first)) {
+    map->first_costs += one->cost;
+    map->firsts++;
+    const candidate *best = (const candidate *)state->report.best;
+    if (shoal_can_afford(state, 1, best ? best->cost : 0)) {
+        while (look_at(state, one) && one->shown.runs < FIRST_LOOKS && !is_hopeless(state, one) &&
+               shoal_can_afford(state, EXPLORING_SHARE, one->cost))
+            continue;
+    } else if (best) {
+        shoal_forget_last_candidate(state);
+    } else {
         one->least = one->looks[0] = first;
         shoal_summarise(one, one->looks, 1);
-        return;
     }
-    while (look_at(state, one) && one->shown.runs < FIRST_LOOKS && !is_hopeless(state, one) &&
-           shoal_can_afford(state, EXPLORING_SHARE, one->cost))
-        continue;
 }
 
 static void try_point(explorer *map, uint64_t point)
@@ -81,7 +90,7 @@ static void try_point(explorer *map, uint64_t point)
     for (size_t axis = 0; axis < plan->sweep_count; axis++)
         values[axis] = plan->sweeps[axis].values[index_of(map, point, axis)];
     map->seen[point / 8] |= (unsigned char)(1U << (point % 8));
-    screen(map->state, shoal_add_candidate(map->state, point, values));
+    screen(map, shoal_add_candidate(map->state, point, values));
 }
 
 /* The baseline's point, with the middle of each sweep that lacks its value. */
@@ -192,18 +201,27 @@ static uint64_t next_point(explorer *map)
     return random_point(map);
 }
 
+/* Compiling the next one should leave some time to tell the fastest apart. */
+static bool has_time(const explorer *map)
+{
+    const search *state = map->state;
+    if (!state->report.best)
+        return shoal_can_afford(state, 1, 0);
+    return shoal_can_afford(state, EXPLORING_SHARE, 0) &&
+           shoal_can_afford(state, COMPILING_SHARE, map->first_costs / (double)map->firsts);
+}
+
 static void try_points(explorer *map)
 {
     search *state = map->state;
     bool is_exact = false;
     uint64_t start = point_near_baseline(map, &is_exact);
     if (!is_exact)
-        screen(state, shoal_add_candidate(state, OUTSIDE_THE_SWEEPS, state->plan->baseline));
+        screen(map, shoal_add_candidate(state, OUTSIDE_THE_SWEEPS, state->plan->baseline));
     if (!state->is_stopped)
         try_point(map, start);
     size_t most = min_size(state->report.combinations, MOST_CANDIDATES);
-    while (state->report.candidate_count < most &&
-           shoal_can_afford(state, state->report.best ? EXPLORING_SHARE : 1, 0))
+    while (state->report.candidate_count < most && has_time(map))
         try_point(map, next_point(map));
 }
 
@@ -220,11 +238,9 @@ static void look_again(search *state)
 
 void shoal_explore(search *state)
 {
-    explorer map = {state,
-                    calloc(divide_up(state->report.combinations, 8), 1),
-                    {0},
-                    state->plan->sweep_count - 1,
-                    false};
+    explorer map = {.state = state,
+                    .seen = calloc(divide_up(state->report.combinations, 8), 1),
+                    .axis = state->plan->sweep_count - 1};
     if (!map.seen) {
         state->status = shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a search's combinations");
         return;

@@ -218,6 +218,10 @@ static void bad_arguments_are_refused(void **state)
 {
     (void)state;
     expect_refusal(shoal_tune(queue, NULL, NULL, NULL), "run is NULL");
+    expect_refusal(shoal_tune_sort(device, SHOAL_STRING, 0, 0, NULL, NULL), "no numeric type");
+    expect_refusal(shoal_tune_sort(device, SHOAL_U32, 3, 0, NULL, NULL), "not 0, 4 or 8");
+    expect_failure(shoal_tune_sort(device, SHOAL_U32, 0, 0, NULL, NULL), SHOAL_ERROR_UNSUPPORTED,
+                   "nothing to tune");
     expect_refusal(shoal_tune(queue, nudge, NULL, NULL), "from 1 to 16 sweeps");
     expect_bad_options("no '='", SWEEP("a=", 1));
     expect_bad_options("-1 is no size of a block", SWEEP("block", -1));

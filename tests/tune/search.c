@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "support/testing.h"
+#include "tune/crossover.h"
 
 enum { AXES = 3, VALUES = 8, SEEDS = 40 };
 
@@ -216,6 +217,64 @@ static void it_says_when_the_budget_left_the_race_open(void **state)
     shoal_tune_report_release(report);
 }
 
+static void compiling_is_never_shown_as_a_time(void **state)
+{
+    (void)state;
+    for (int tenths = 11; tenths < 60; tenths++) {
+        world made = {.cost = flat, .axes = 1, .budget = tenths / 10.0, .compiling = 1};
+        shoal_tune_report *report = search(&made);
+        for (size_t i = 0; i < report->candidate_count; i++)
+            assert_true(report->candidates[i]->seconds == 1e-3);
+        assert_true(made.clock <= made.budget);
+        shoal_tune_report_release(report);
+    }
+}
+
+/* One way takes `fixed` seconds more to start, and half the time a key. */
+typedef struct ways {
+    world made;
+    double fixed;
+    uint64_t disturbed; /* the size at which that way is always timed too slow */
+} ways;
+
+static shoal_status time_way(void *context, uint64_t n, bool is_large, double *seconds)
+{
+    ways *both = context;
+    *seconds = is_large ? both->fixed + (double)n * 1e-9 : (double)n * 2e-9;
+    *seconds *= (is_large && n == both->disturbed ? 3 : 1) * (1 + 0.1 * uniform(&both->made));
+    both->made.clock += *seconds;
+    return SHOAL_OK;
+}
+
+static bool never_stops(void *context)
+{
+    return context != NULL;
+}
+
+/* 0 if there is none. */
+static uint64_t crossover_of(ways both, double budget, size_t sizes)
+{
+    shoal_crossover_plan plan = {1 << 20, budget, time_way, now, never_stops, &both};
+    shoal_sort_timing timings[SHOAL_MOST_TIMINGS];
+    size_t count = 0;
+    size_t first = 0;
+    assert_int_equal(shoal_find_crossover(&plan, timings, &count, &first), SHOAL_OK);
+    assert_int_equal(count, sizes);
+    assert_int_equal(timings[count - 1].n, 1 << 20);
+    return first < count ? timings[first].n : 0;
+}
+
+static void a_crossover_is_found_despite_one_wrong_size(void **state)
+{
+    (void)state;
+    assert_int_equal(crossover_of((ways){.fixed = 6e-6}, 30, 15), 8192);
+    assert_int_equal(crossover_of((ways){.fixed = 6e-6, .disturbed = 1 << 18}, 30, 15), 8192);
+    assert_int_equal(crossover_of((ways){.fixed = 1}, 1000, 15), 0);
+    assert_int_equal(crossover_of((ways){.fixed = 0}, 30, 15), 64);
+    assert_int_equal(crossover_of((ways){.fixed = 6e-6}, 1e-9, 15), 8192);
+    assert_int_equal(crossover_of((ways){.fixed = 1}, 1e-9, 1), 0);
+}
+
 static void a_baseline_outside_the_sweeps_is_timed_but_never_wins(void **state)
 {
     (void)state;
@@ -275,6 +334,8 @@ int main(void)
         cmocka_unit_test(a_slowing_machine_does_not_favour_the_first),
         cmocka_unit_test(noise_takes_more_rounds_and_ties_end_them),
         cmocka_unit_test(it_says_when_the_budget_left_the_race_open),
+        cmocka_unit_test(compiling_is_never_shown_as_a_time),
+        cmocka_unit_test(a_crossover_is_found_despite_one_wrong_size),
         cmocka_unit_test(a_baseline_outside_the_sweeps_is_timed_but_never_wins),
         cmocka_unit_test(a_leader_that_is_wrong_at_times_loses),
         cmocka_unit_test(a_reference_that_disagrees_with_itself_is_an_error),
