@@ -51,6 +51,7 @@ add_subdirectory(workload)
 add_subdirectory(conformance)
 add_subdirectory(cli)
 add_subdirectory(examples)
+add_subdirectory(bench/tune)
 
 option(SHOAL_BUILD_MPI "Build libshoal_mpi and shoal-mpi, if MPI is installed" ON)
 add_custom_target(shoal_mpi)

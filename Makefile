@@ -18,7 +18,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
         bench-sorts bench-kernels bench-tables bench-mpi format clean \
-        bench-devices test-sort-kernels test-sycl gpu-check gpu-check-build \
+        bench-devices bench-tune test-sort-kernels test-sycl gpu-check gpu-check-build \
         build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
@@ -35,7 +35,7 @@ install: all
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 # Arguments are for the sorts' benchmark alone.
-bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-tables bench-mpi)
+bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-tables bench-mpi bench-tune)
 
 bench-sorts:
 	bench/run.sh $(ARGS)
@@ -48,6 +48,9 @@ bench-kernels:
 
 bench-tables:
 	bench/tables.sh $(ARGS)
+
+bench-tune:
+	@bench/tune/run.sh $(BUILD) $(ARGS)
 
 bench-mpi: build-tools
 	@$(NEED) $(MPI_PACKAGES)
