@@ -3,6 +3,7 @@ add_library(shoal_objects OBJECT
   api/portable.c
   base/cgroup.c
   base/default_threads.c
+  base/memory_limit.c
   base/environment.c
   base/isa.c
   base/status.c

@@ -10,13 +10,22 @@
 
 enum { NUMBERS_BYTES = 64, OCTAL = 8, DECIMAL = 10, ESCAPE_DIGITS = 3 };
 
+#define NO_LIMIT UINT64_MAX
+
+/* The files are those under `root`, for one controller. */
+typedef struct search {
+    const char *root;
+    const char *controller;
+    uint64_t (*limit_in)(const char *folder, int version);
+} search;
+
 typedef struct mount {
     int version;
     const char *top;   /* the cgroup that is mounted */
     const char *point; /* where it is mounted */
 } mount;
 
-static uint32_t least(uint32_t a, uint32_t b)
+static uint64_t least(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
 }
@@ -42,7 +51,7 @@ static void read_numbers(const char *folder, const char *name, long long *number
         numbers[i] = strtoll(rest, &rest, DECIMAL);
 }
 
-static uint32_t quota_in(const char *folder, int version)
+static uint64_t quota_in(const char *folder, int version)
 {
     enum { QUOTA, PERIOD, TIMES };
     long long times[TIMES];
@@ -53,15 +62,28 @@ static uint32_t quota_in(const char *folder, int version)
         read_numbers(folder, "cpu.cfs_period_us", &times[PERIOD], 1);
     }
     if (times[QUOTA] <= 0 || times[PERIOD] <= 0)
-        return SHOAL_NO_QUOTA;
-    long long cpus = (times[QUOTA] - 1) / times[PERIOD] + 1;
-    return cpus < SHOAL_NO_QUOTA ? (uint32_t)cpus : SHOAL_NO_QUOTA;
+        return NO_LIMIT;
+    return (uint64_t)(times[QUOTA] - 1) / (uint64_t)times[PERIOD] + 1;
 }
 
-static bool lists_cpu(char *list)
+static uint64_t bytes_in(const char *folder, const char *name)
+{
+    long long bytes = 0;
+    read_numbers(folder, name, &bytes, 1);
+    return bytes > 0 ? (uint64_t)bytes : NO_LIMIT;
+}
+
+/* Above memory.high a process isn't killed, but slowed to a crawl. */
+static uint64_t memory_in(const char *folder, int version)
+{
+    return version == 2 ? least(bytes_in(folder, "memory.max"), bytes_in(folder, "memory.high"))
+                        : bytes_in(folder, "memory.limit_in_bytes");
+}
+
+static bool lists(char *list, const char *controller)
 {
     while (list != NULL) {
-        if (strcmp(strsep(&list, ",\n"), "cpu") == 0)
+        if (strcmp(strsep(&list, ",\n"), controller) == 0)
             return true;
     }
     return false;
@@ -92,8 +114,9 @@ static char *field_after(char **rest, int skipped)
     return strsep(rest, " ");
 }
 
-/* Whether a line, "ID PARENT DEVICE TOP POINT ... - TYPE SOURCE OPTIONS", can hold CPU quotas. */
-static bool parse_mount(char *line, mount *found)
+/* Whether a line, "ID PARENT DEVICE TOP POINT ... - TYPE SOURCE OPTIONS", can have the controller.
+ */
+static bool parse_mount(char *line, const char *controller, mount *found)
 {
     char *top = field_after(&line, 3);
     char *point = field_after(&line, 0);
@@ -103,7 +126,7 @@ static bool parse_mount(char *line, mount *found)
     if (top == NULL || point == NULL || type == NULL)
         return false;
     *found = (mount){strcmp(type, "cgroup2") == 0 ? 2 : 1, unescape(top), unescape(point)};
-    return found->version == 2 || (strcmp(type, "cgroup") == 0 && lists_cpu(options));
+    return found->version == 2 || (strcmp(type, "cgroup") == 0 && lists(options, controller));
 }
 
 /* The rest of `path` if it is `top` or lies below it, else NULL. */
@@ -117,61 +140,72 @@ static const char *path_below(const char *top, const char *path)
     return strcmp(rest, "/..") == 0 || strstr(rest, "/../") != NULL ? NULL : rest;
 }
 
-static uint32_t quota_of_ancestry(const char *root, const mount *mounted, const char *cgroup)
+static uint64_t limit_of_ancestry(const search *wanted, const mount *mounted, const char *cgroup)
 {
     const char *below = path_below(mounted->top, cgroup);
     if (below == NULL)
-        return SHOAL_NO_QUOTA;
+        return NO_LIMIT;
     char folder[PATH_MAX];
-    int length = snprintf(folder, sizeof folder, "%s%s%s/", root, mounted->point, below);
+    int length = snprintf(folder, sizeof folder, "%s%s%s/", wanted->root, mounted->point, below);
     if (length < 0 || length >= PATH_MAX)
-        return SHOAL_NO_QUOTA;
-    char *below_mount_point = folder + strlen(root) + strlen(mounted->point);
-    uint32_t quota = SHOAL_NO_QUOTA;
+        return NO_LIMIT;
+    char *below_mount_point = folder + strlen(wanted->root) + strlen(mounted->point);
+    uint64_t limit = NO_LIMIT;
     for (char *slash = NULL; (slash = strrchr(below_mount_point, '/')) != NULL;) {
         *slash = '\0';
-        quota = least(quota, quota_in(folder, mounted->version));
+        limit = least(limit, wanted->limit_in(folder, mounted->version));
     }
-    return quota;
+    return limit;
 }
 
-static uint32_t least_over_lines(const char *root, const char *name, const mount *mounted,
-                                 uint32_t (*quota_of)(const char *, const mount *, char *line))
+static uint64_t least_over_lines(const search *wanted, const char *name, const mount *mounted,
+                                 uint64_t (*limit_of)(const search *, const mount *, char *line))
 {
-    FILE *file = open_in(root, name);
+    FILE *file = open_in(wanted->root, name);
     if (file == NULL)
-        return SHOAL_NO_QUOTA;
-    uint32_t quota = SHOAL_NO_QUOTA;
+        return NO_LIMIT;
+    uint64_t limit = NO_LIMIT;
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, file) > 0;)
-        quota = least(quota, quota_of(root, mounted, line));
+        limit = least(limit, limit_of(wanted, mounted, line));
     free(line);
     (void)fclose(file);
-    return quota;
+    return limit;
 }
 
 /* A line is "ID:CONTROLLERS:PATH", with no controllers for version 2. */
-static uint32_t quota_of_membership(const char *root, const mount *mounted, char *line)
+static uint64_t limit_of_membership(const search *wanted, const mount *mounted, char *line)
 {
     (void)strsep(&line, ":");
     char *controllers = strsep(&line, ":");
     const char *cgroup = strsep(&line, "\n");
     if (controllers == NULL || cgroup == NULL)
-        return SHOAL_NO_QUOTA;
-    bool is_mounted = mounted->version == 2 ? controllers[0] == '\0' : lists_cpu(controllers);
-    return is_mounted ? quota_of_ancestry(root, mounted, cgroup) : SHOAL_NO_QUOTA;
+        return NO_LIMIT;
+    bool is_mounted =
+        mounted->version == 2 ? controllers[0] == '\0' : lists(controllers, wanted->controller);
+    return is_mounted ? limit_of_ancestry(wanted, mounted, cgroup) : NO_LIMIT;
 }
 
-static uint32_t quota_of_mount(const char *root, const mount *unused, char *line)
+static uint64_t limit_of_mount(const search *wanted, const mount *unused, char *line)
 {
     (void)unused;
     mount mounted;
-    if (!parse_mount(line, &mounted))
-        return SHOAL_NO_QUOTA;
-    return least_over_lines(root, "proc/self/cgroup", &mounted, quota_of_membership);
+    if (!parse_mount(line, wanted->controller, &mounted))
+        return NO_LIMIT;
+    return least_over_lines(wanted, "proc/self/cgroup", &mounted, limit_of_membership);
+}
+
+static uint64_t find_limit(search wanted)
+{
+    return least_over_lines(&wanted, "proc/self/mountinfo", NULL, limit_of_mount);
 }
 
 uint32_t shoal_cgroup_quota(const char *root)
 {
-    return least_over_lines(root, "proc/self/mountinfo", NULL, quota_of_mount);
+    return (uint32_t)least(find_limit((search){root, "cpu", quota_in}), SHOAL_NO_QUOTA);
+}
+
+uint64_t shoal_cgroup_memory(const char *root)
+{
+    return find_limit((search){root, "memory", memory_in});
 }

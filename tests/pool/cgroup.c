@@ -1,4 +1,4 @@
-/* Reading CPU quotas, from made-up trees of /proc and /sys. */
+/* Reading CPU quotas and limits on memory, from made-up trees of /proc and /sys. */
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
@@ -139,6 +139,21 @@ static void survives_missing_files_and_malformed_lines(void **state)
     assert_int_equal(shoal_cgroup_quota(*state), 7);
 }
 
+static void finds_the_least_limit_on_memory(void **state)
+{
+    put_proc(*state, V2_MOUNT "31 24 0:27 / /old rw - cgroup cgroup rw,memory\n",
+             "4:memory:/job\n0::/a/b\n");
+    put(*state, "cg/a/b/memory.max", "max\n");
+    assert_int_equal(shoal_cgroup_memory(*state), UINT64_MAX);
+    put(*state, "cg/a/memory.max", "17179869184\n");
+    assert_int_equal(shoal_cgroup_memory(*state), 17179869184);
+    put(*state, "cg/a/b/memory.high", "8589934592\n");
+    assert_int_equal(shoal_cgroup_memory(*state), 8589934592);
+    put(*state, "old/job/memory.limit_in_bytes", "104857600\n");
+    assert_int_equal(shoal_cgroup_memory(*state), 104857600);
+    assert_int_equal(shoal_cgroup_quota(*state), SHOAL_NO_QUOTA);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +162,7 @@ int main(void)
         TREE_TEST(finds_the_version_1_controller_among_others),
         TREE_TEST(follows_a_mount_of_part_of_the_hierarchy),
         TREE_TEST(ignores_a_namespace_that_we_are_outside),
+        TREE_TEST(finds_the_least_limit_on_memory),
         TREE_TEST(survives_missing_files_and_malformed_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
