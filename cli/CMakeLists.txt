@@ -25,8 +25,12 @@ add_executable(shoal_cli
   selftest.c
   sort.c
   sort_array.c
+  sort_budget.c
   sort_fields.c
   sort_lanes.c
+  sort_large_array.c
+  sort_order.c
+  sort_progress.c
   sort_request.c
   sort_table.c
   sort_text_options.c

@@ -28,20 +28,21 @@ static int run_on_input(const sort_request *asked, io_output *output)
     io_input input;
     if (!io_input_open(&input, asked->input_path, &error))
         return fail_io(&error);
-    const uint32_t threads = asked->table.sort.threads;
-    input.threads = threads > 0 ? threads : shoal_default_threads();
+    input.threads = asked->table.sort.threads;
     const int code = run_on_format(asked, &input, output);
     io_input_close(&input);
     return code;
 }
 
 /* The output is opened first, so that a wrong path shows before a long input is consumed. */
-static int run_with_output(const sort_request *asked)
+static int run_with_output(sort_request *asked)
 {
     io_error error;
     io_output output;
     if (!io_output_open(&output, asked->output_path != NULL ? asked->output_path : "-", &error))
         return fail_io(&error);
+    if (asked->budget.report != NULL && isatty(output.descriptor))
+        asked->budget.report = show_passes_until_output;
     const int code = run_on_input(asked, &output);
     if (code != EXIT_DONE) {
         io_output_discard(&output);
@@ -64,12 +65,14 @@ static int run_on_device(sort_request *asked)
 int sort_command(int argc, char **argv)
 {
     sort_request asked;
-    const int code = parse_sort_request(argc, argv, &asked);
+    int code = parse_sort_request(argc, argv, &asked);
     if (code != EXIT_DONE)
         return code;
     if (asked.wants_help) {
         print_sort_help();
         return EXIT_DONE;
     }
-    return run_on_device(&asked);
+    asked.budget.report = isatty(STDERR_FILENO) ? show_passes : NULL;
+    code = settle_budget(&asked);
+    return code == EXIT_DONE ? run_on_device(&asked) : code;
 }

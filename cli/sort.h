@@ -18,6 +18,8 @@ typedef struct sort_request {
     bool is_raw;
     shoal_type raw_type;
     bool has_text_option;
+    bool has_memory;
+    io_budget budget;
     io_table_options table; /* its keys and the library's options serve for arrays too */
 } sort_request;
 
@@ -28,7 +30,9 @@ enum {
     OPTION_BY,
     OPTION_DEVICE,
     OPTION_FIRST,
+    OPTION_MEMORY,
     OPTION_NAN_FIRST,
+    OPTION_TEMP_DIR,
     OPTION_THREADS,
     OPTION_TYPE,
     /* For text only, as is -t. */
@@ -52,6 +56,17 @@ bool apply_text_option(int option, const char *text, io_table_options *table);
 int parse_sort_request(int argc, char **argv, sort_request *asked);
 
 void print_sort_help(void);
+
+bool parse_memory(const char *text, size_t *bytes);
+
+/* Fills in what the options left open, and holds the threads to the budget. */
+int settle_budget(sort_request *asked);
+
+/* Keeps a line on standard error up to date. */
+void show_passes(const io_progress *progress);
+
+/* The same, except in the pass that writes the output: for when that goes to the screen too. */
+void show_passes_until_output(const io_progress *progress);
 
 /* With no output, these check. */
 int sort_array(const sort_request *asked, io_input *input, io_output *output);

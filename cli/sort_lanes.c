@@ -25,18 +25,6 @@ lanes lanes_along(const io_npy_header *layout, size_t axis, void *items, size_t 
     return all;
 }
 
-/* The common sizes become single moves, and the branch is the same for every item. */
-static inline void copy_item(char *target, const char *source, size_t size)
-{
-    switch (size) {
-    case 1: memcpy(target, source, 1); break;
-    case 2: memcpy(target, source, 2); break;
-    case 4: memcpy(target, source, 4); break;
-    case 8: memcpy(target, source, 8); break;
-    default: memcpy(target, source, size);
-    }
-}
-
 static size_t tile_end(size_t start, size_t limit)
 {
     return limit - start < TILE_SIDE ? limit : start + TILE_SIDE;
@@ -48,8 +36,8 @@ static void transpose(char *target, const char *source, size_t rows, size_t colu
         const size_t bottom = tile_end(top, rows);
         for (size_t column = 0; column < columns; column++) {
             for (size_t row = top; row < bottom; row++)
-                copy_item(target + (column * rows + row) * size,
-                          source + (row * columns + column) * size, size);
+                lanes_copy_item(target + (column * rows + row) * size,
+                                source + (row * columns + column) * size, size);
         }
     }
 }
@@ -91,7 +79,7 @@ bool lanes_select(lanes *all, const int64_t *positions, size_t length, io_error 
         for (size_t i = 0; i < length; i++, target += size) {
             if (i + PREFETCH_ITEMS < length)
                 __builtin_prefetch(source + (size_t)positions[i + PREFETCH_ITEMS] * size);
-            copy_item(target, source + (size_t)positions[i] * size, size);
+            lanes_copy_item(target, source + (size_t)positions[i] * size, size);
         }
     }
     free(all->items);

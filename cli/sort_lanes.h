@@ -2,6 +2,8 @@
 #ifndef SHOAL_CLI_SORT_LANES_H
 #define SHOAL_CLI_SORT_LANES_H
 
+#include <string.h>
+
 #include "io/npy.h"
 
 typedef struct lanes {
@@ -28,5 +30,18 @@ bool lanes_select(lanes *all, const int64_t *positions, size_t length, io_error 
 /* The index in the array of an item in a lane, as Python spells it. */
 io_npy_shape_text lanes_index_of(const io_npy_header *layout, size_t axis, size_t lane,
                                  size_t position);
+
+/* The common sizes become single moves, and the branch is the same for every item. */
+static inline void lanes_copy_item(char *target, const char *source, size_t size)
+{
+    switch (size) {
+    case 1: memcpy(target, source, 1); break;
+    case 2: memcpy(target, source, 2); break;
+    case 4: memcpy(target, source, 4); break;
+    case 8: memcpy(target, source, 8); break;
+    case 16: memcpy(target, source, 16); break;
+    default: memcpy(target, source, size);
+    }
+}
 
 #endif

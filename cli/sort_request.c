@@ -28,6 +28,9 @@ static const char help[] =
     "                    u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64\n"
     "  -c, --check       write nothing; if the input is not sorted, name the first\n"
     "                    place out of order and exit with 1\n"
+    "      --memory SIZE use about this much memory, such as 500M, 1.5G or 25%, and\n"
+    "                    temporary files beyond it (default: half of what is allowed)\n"
+    "      --temp-dir D  put those files in D (default: TMPDIR, or /tmp)\n"
     "      --threads N   use at most N threads (default: SHOAL_THREADS, or all cores)\n"
     "      --device D    sort on cpu (the default), opencl[:N], cuda[:N] or gpu; auto\n"
     "                    takes whichever is faster. `shoal devices` lists them\n"
@@ -58,6 +61,7 @@ static const char help[] =
     "  shoal sort scores.npy --axis 0 -r --first 10 --argsort -o best.npy\n"
     "  cut -d, -f3 readings.csv | shoal sort -r --first 10\n"
     "  shoal sort --type f32 samples.bin -o samples.bin\n"
+    "  zcat huge.csv.gz | shoal sort --by time --memory 2G --temp-dir . -o sorted.csv\n"
     "  shoal sort --check sorted.npy && echo sorted\n";
 
 static const struct option options[] = {
@@ -75,6 +79,7 @@ static const struct option options[] = {
     {"header", required_argument, NULL, OPTION_HEADER},
     {"help", no_argument, NULL, 'h'},
     {"line-end", required_argument, NULL, OPTION_LINE_END},
+    {"memory", required_argument, NULL, OPTION_MEMORY},
     {"missing", required_argument, NULL, OPTION_MISSING},
     {"missing-first", no_argument, NULL, OPTION_NAN_FIRST},
     {"nan-first", no_argument, NULL, OPTION_NAN_FIRST},
@@ -84,6 +89,7 @@ static const struct option options[] = {
     {"ragged", no_argument, NULL, OPTION_RAGGED},
     {"reverse", no_argument, NULL, 'r'},
     {"separator", required_argument, NULL, 't'},
+    {"temp-dir", required_argument, NULL, OPTION_TEMP_DIR},
     {"threads", required_argument, NULL, OPTION_THREADS},
     {"top", required_argument, NULL, OPTION_TOP},
     {"type", required_argument, NULL, OPTION_TYPE},
@@ -181,7 +187,9 @@ static bool apply_option(int option, sort_request *asked)
     case OPTION_BY: return parse_keys(optarg, asked);
     case OPTION_DEVICE: asked->selector = optarg; return true;
     case OPTION_FIRST: return parse_size("--first", optarg, &asked->first);
+    case OPTION_MEMORY: asked->has_memory = true; return parse_memory(optarg, &asked->budget.bytes);
     case OPTION_NAN_FIRST: asked->table.sort.flags |= SHOAL_NAN_FIRST; return true;
+    case OPTION_TEMP_DIR: asked->budget.folder = optarg; return true;
     case OPTION_THREADS: return parse_threads(optarg, &asked->table.sort.threads);
     case OPTION_TYPE: asked->is_raw = true; return parse_type("--type", optarg, &asked->raw_type);
     default: asked->has_text_option = true; return apply_text_option(option, optarg, &asked->table);
@@ -219,5 +227,7 @@ int parse_sort_request(int argc, char **argv, sort_request *asked)
         return fail_usage("--check writes nothing, so it can't go with %s", output_option(asked));
     if (asked->output_path != NULL && asked->output_path[0] == '\0')
         return fail_usage("-o needs a file name, not an empty string");
+    if (asked->budget.folder != NULL && asked->budget.folder[0] == '\0')
+        return fail_usage("--temp-dir needs a folder's name, not an empty string");
     return EXIT_DONE;
 }

@@ -1,5 +1,6 @@
 add_library(shoal_io STATIC
   array.c
+  batch.c
   cell.c
   column.c
   date.c
@@ -9,6 +10,7 @@ add_library(shoal_io STATIC
   header.c
   input.c
   judge.c
+  large_table.c
   layout.c
   literal.c
   mapping.c
@@ -22,13 +24,19 @@ add_library(shoal_io STATIC
   parallel.c
   partial_file.c
   row.c
+  run_merge.c
+  runs.c
   sample.c
   separator.c
+  spill.c
   table.c
+  table_batch.c
   table_keys.c
+  table_stream.c
   table_write.c
   text.c
   verify.c
+  witnesses.c
 )
 # Users write "io/npy.h". The folder itself stays off the path, where error.h and memory.h would
 # hide the C library's headers.

@@ -49,21 +49,6 @@ bool io_check_npy_size(const char *file, size_t start, size_t size, size_t wante
     return size == wanted;
 }
 
-bool io_array_read_raw(io_input *input, shoal_type type, io_array *array, io_error *error)
-{
-    io_bytes bytes;
-    if (!io_input_take(input, SIZE_MAX, &bytes, error))
-        return false;
-    if (!io_check_raw_size(input->name, bytes.size, type, error)) {
-        free(bytes.data);
-        return false;
-    }
-    const size_t count = bytes.size / shoal_type_size(type);
-    *array = (io_array){.layout = {.type = type, .axes = 1, .shape = {count}, .count = count},
-                        .data = bytes.data};
-    return true;
-}
-
 bool io_array_read_bytes(io_input *input, size_t wanted, void **data, io_error *error)
 {
     const size_t start = input->offset;

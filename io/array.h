@@ -10,8 +10,7 @@ typedef struct io_array {
     void *data; /* release with free() */
 } io_array;
 
-/* Both read to the end of the input, and leave nothing to free after a failure. */
-bool io_array_read_raw(io_input *input, shoal_type type, io_array *array, io_error *error);
+/* Reads to the end of the input, and leaves nothing to free after a failure. */
 bool io_array_read_npy(io_input *input, const io_npy_header *header, io_array *array,
                        io_error *error);
 

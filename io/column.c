@@ -137,6 +137,13 @@ io_reading io_column_likely_reading(const io_column *column)
     return (io_reading)__builtin_ctz(survey->readings);
 }
 
+bool io_column_is_settled(const io_column *column)
+{
+    const io_survey *survey = &column->survey;
+    return io_column_likely_reading(column) == IO_BYTES ||
+           (survey->value != NULL && __builtin_popcount(survey->readings) == 1);
+}
+
 int64_t io_column_key(const io_column *column, io_reading reading, const io_cell *cell,
                       size_t depth, const io_cell *pivot)
 {

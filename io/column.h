@@ -61,12 +61,18 @@ bool io_column_judge(io_column *column, io_error *notes, io_error *error);
 void io_column_describe_doubt(const io_column *column, const char *row, io_reading rival,
                               io_error *message);
 
+/* Whether further rows can no longer change the reading or give it a rival, but only be refused. */
+bool io_column_is_settled(const io_column *column);
+
+static inline io_cell io_column_cell_in(const io_column *column, io_span text)
+{
+    const io_dialect *dialect = &column->layout->dialect;
+    return io_unwrap(io_find_cell(dialect, text, column->index), dialect->quote);
+}
+
 static inline io_cell io_column_cell(const io_column *column, const char *row)
 {
-    const io_layout *layout = column->layout;
-    const io_span raw =
-        io_find_cell(&layout->dialect, (io_span){row, layout->body.end}, column->index);
-    return io_unwrap(raw, layout->dialect.quote);
+    return io_column_cell_in(column, (io_span){row, column->layout->body.end});
 }
 
 /* A cell's key; see number.h. Below depth 0, text needs a pivot that is the same for all. */

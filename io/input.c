@@ -20,24 +20,32 @@ typedef struct shared_read {
     size_t parts;
 } shared_read;
 
-static bool read_part(void *context, size_t part, io_error *error)
+bool io_read_at(int descriptor, const char *file, off_t position, void *buffer, size_t size,
+                io_error *error)
 {
-    const shared_read *job = context;
-    const size_t end = io_part_start(job->size, job->parts, part + 1);
-    for (size_t at = io_part_start(job->size, job->parts, part); at < end;) {
+    for (size_t at = 0; at < size;) {
         const ssize_t count =
-            pread(job->input->descriptor, job->buffer + at, end - at, job->position + (off_t)at);
+            pread(descriptor, (char *)buffer + at, size - at, position + (off_t)at);
         if (count > 0) {
             at += (size_t)count;
         } else if (count == 0) {
-            io_bad_input(error, job->input->name, "the file got shorter while it was read");
+            io_bad_input(error, file, "the file got shorter while it was read");
             return false;
         } else if (errno != EINTR) {
-            io_failed_call(error, job->input->name, "read");
+            io_failed_call(error, file, "read");
             return false;
         }
     }
     return true;
+}
+
+static bool read_part(void *context, size_t part, io_error *error)
+{
+    const shared_read *job = context;
+    const size_t start = io_part_start(job->size, job->parts, part);
+    return io_read_at(job->input->descriptor, job->input->name, job->position + (off_t)start,
+                      job->buffer + start, io_part_start(job->size, job->parts, part + 1) - start,
+                      error);
 }
 
 /* Most of the time of reading a cached file goes to clearing and copying pages, which threads can
@@ -59,14 +67,24 @@ static bool fill_in_parts(const io_input *input, char *buffer, size_t capacity, 
     return io_run_parts(input->threads, job.parts, read_part, &job, error);
 }
 
+static void end_replay(io_input *input)
+{
+    if (input->is_replaying)
+        (void)close(input->replay);
+    input->is_replaying = false;
+}
+
 /* Reads until `*size` reaches `capacity` or the input ends. */
 static bool fill(io_input *input, char *buffer, size_t capacity, size_t *size, io_error *error)
 {
     if (!fill_in_parts(input, buffer, capacity, size, error))
         return false;
     while (*size < capacity && !input->has_ended) {
-        const ssize_t count = read(input->descriptor, buffer + *size, capacity - *size);
-        if (count >= 0) {
+        const ssize_t count = read(input->is_replaying ? input->replay : input->descriptor,
+                                   buffer + *size, capacity - *size);
+        if (count == 0 && input->is_replaying) {
+            end_replay(input);
+        } else if (count >= 0) {
             *size += (size_t)count;
             input->has_ended = count == 0;
         } else if (errno != EINTR) {
@@ -101,7 +119,33 @@ bool io_input_open(io_input *input, const char *path, io_error *error)
 
 void io_input_close(io_input *input)
 {
+    end_replay(input);
     (void)close(input->descriptor);
+}
+
+/* The first bytes come from `start`, so the descriptor is placed after them. */
+static bool start_over(io_input *input, int descriptor, io_error *error)
+{
+    const size_t after_start = input->offset - io_least(input->offset, input->start_size);
+    if (lseek(descriptor, -(off_t)after_start, SEEK_CUR) < 0) {
+        io_failed_call(error, input->name, "read again");
+        return false;
+    }
+    input->offset = 0;
+    input->has_ended = false;
+    return true;
+}
+
+bool io_input_rewind(io_input *input, io_error *error)
+{
+    return start_over(input, input->descriptor, error);
+}
+
+bool io_input_replay(io_input *input, int descriptor, io_error *error)
+{
+    input->is_replaying = true;
+    input->replay = descriptor;
+    return start_over(input, descriptor, error);
 }
 
 bool io_input_starts_with(const io_input *input, const char *signature)
@@ -130,7 +174,7 @@ static size_t next_growth(const io_input *input, size_t size)
     return size / 2 + LEAST_GROWTH;
 }
 
-bool io_input_append(io_input *input, size_t limit, io_bytes *bytes, io_error *error)
+static bool append(io_input *input, size_t limit, io_bytes *bytes, io_error *error)
 {
     size_t step = 0;
     size_t count = 0;
@@ -153,7 +197,7 @@ bool io_input_append(io_input *input, size_t limit, io_bytes *bytes, io_error *e
 bool io_input_take(io_input *input, size_t limit, io_bytes *bytes, io_error *error)
 {
     *bytes = (io_bytes){NULL, 0};
-    if (io_input_append(input, limit, bytes, error))
+    if (append(input, limit, bytes, error))
         return true;
     free(bytes->data);
     return false;

@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include "label.h"
 #include "memory.h"
 #include "sample.h"
 
@@ -22,16 +23,15 @@ static char guess_line_end(io_span text, char quote)
 }
 
 /* Ends the last line as the first one ends. */
-static void end_last_line(io_bytes *bytes, io_span text, const io_dialect *dialect)
+static void end_last_line(io_bytes *bytes, io_span *text, const io_layout *layout)
 {
-    if (io_is_empty(text) || io_is_line_end(dialect, text.end[-1]))
+    if (io_is_empty(*text) || io_is_line_end(&layout->dialect, text->end[-1]))
         return;
-    const char *second = io_skip_line(dialect, text);
-    const bool is_crlf = second - text.next >= 2 && memcmp(second - 2, "\r\n", 2) == 0;
-    if (is_crlf && text.end[-1] != '\r')
+    if (layout->starts_with_crlf && text->end[-1] != '\r')
         bytes->data[bytes->size++] = '\r';
-    bytes->data[bytes->size++] = (char)(is_crlf ? '\n' : dialect->line_end);
+    bytes->data[bytes->size++] = (char)(layout->starts_with_crlf ? '\n' : layout->dialect.line_end);
     bytes->data[bytes->size] = '\0';
+    text->end = bytes->data + bytes->size;
 }
 
 static const char *skip_lines(const io_dialect *dialect, io_span text, size_t count)
@@ -41,7 +41,7 @@ static const char *skip_lines(const io_dialect *dialect, io_span text, size_t co
     return text.next;
 }
 
-static const char *find_footer(const io_dialect *dialect, io_span text, size_t lines)
+const char *io_find_last_lines(const io_dialect *dialect, io_span text, size_t lines)
 {
     for (; lines > 0; lines--) {
         while (!io_is_empty(text) && (io_is_blank(text.end[-1]) || text.end[-1] == '\n'))
@@ -54,15 +54,19 @@ static const char *find_footer(const io_dialect *dialect, io_span text, size_t l
     return text.end;
 }
 
+static bool is_fence(io_span line)
+{
+    return io_take(&line, "```");
+}
+
 /* Without the option, only the end of a Markdown code fence stays at the bottom. */
 static const char *choose_footer(io_layout *layout, io_span text)
 {
     const io_table_options *options = layout->options;
     if (options->has_footer_lines)
-        return find_footer(&layout->dialect, text, options->footer_lines);
-    const char *last = find_footer(&layout->dialect, text, 1);
-    io_span line = {last, text.end};
-    if (last > text.next && io_take(&text, "```") && io_take(&line, "```"))
+        return io_find_last_lines(&layout->dialect, text, options->footer_lines);
+    const char *last = io_find_last_lines(&layout->dialect, text, 1);
+    if (last > text.next && layout->starts_with_fence && is_fence((io_span){last, text.end}))
         return last;
     return text.end;
 }
@@ -70,7 +74,7 @@ static const char *choose_footer(io_layout *layout, io_span text)
 static void note_totals(io_layout *layout)
 {
     static const char *const words[] = {"total", "totals", "grand total", "sum"};
-    const io_span last = {find_footer(&layout->dialect, layout->body, 1), layout->body.end};
+    const io_span last = {io_find_last_lines(&layout->dialect, layout->body, 1), layout->body.end};
     io_span raw;
     if (layout->options->has_footer_lines || last.next == layout->body.next ||
         io_scan_row(&layout->dialect, last, 0, &raw).fault != IO_ROW_WHOLE)
@@ -208,6 +212,7 @@ static bool find_top(io_layout *layout, const io_sample_source *source, io_span 
     io_sample sample;
     io_take_sample(source, &layout->dialect, &sample);
     layout->column_count = sample.width;
+    layout->needs_more = sample.has_met_end;
 
     const char *header = options->header_line > 0 ? source->text.next : NULL;
     const char *end = source->text.next;
@@ -241,8 +246,9 @@ static bool find_top(io_layout *layout, const io_sample_source *source, io_span 
     return true;
 }
 
-bool io_find_layout(io_bytes *text, const char *file, const io_table_options *options,
-                    io_layout *layout, io_error *error)
+/* Returns the text after any byte-order mark. */
+static io_span start_layout(const io_bytes *text, const char *file, const io_table_options *options,
+                            io_layout *layout)
 {
     *layout = (io_layout){.file = file, .options = options, .dialect = options->dialect};
     io_dialect *dialect = &layout->dialect;
@@ -255,23 +261,59 @@ bool io_find_layout(io_bytes *text, const char *file, const io_table_options *op
         dialect->quote = '"';
     if (dialect->line_end == '\0')
         dialect->line_end = guess_line_end(lines, dialect->quote);
-    end_last_line(text, lines, dialect);
-    lines.end = text->data + text->size;
-
+    const char *second = io_skip_line(dialect, lines);
+    layout->starts_with_crlf = second - lines.next >= 2 && memcmp(second - 2, "\r\n", 2) == 0;
+    layout->starts_with_fence = is_fence(lines);
     layout->top.next = text->data;
+    return lines;
+}
+
+static bool find_parts(io_layout *layout, io_span lines, io_error *error)
+{
     layout->footer = (io_span){choose_footer(layout, lines), lines.end};
     lines.end = layout->footer.next;
     const io_sample_source source = choose_source(layout, lines);
-    if ((dialect->split == IO_SPLIT_UNSAID && !io_guess_separator(&source, layout, error)) ||
-        !find_top(layout, &source, lines, error))
+    return (layout->dialect.split != IO_SPLIT_UNSAID ||
+            io_guess_separator(&source, layout, error)) &&
+           find_top(layout, &source, lines, error);
+}
+
+bool io_find_layout(io_bytes *text, const char *file, const io_table_options *options,
+                    io_layout *layout, io_error *error)
+{
+    io_span lines = start_layout(text, file, options, layout);
+    end_last_line(text, &lines, layout);
+    if (!find_parts(layout, lines, error))
         return false;
     note_totals(layout);
     return true;
 }
 
+bool io_find_layout_of_start(const io_bytes *text, const char *file,
+                             const io_table_options *options, io_layout *layout, io_error *error)
+{
+    io_span lines = start_layout(text, file, options, layout);
+    lines.end = io_find_last_lines(&layout->dialect, lines, 1);
+    return find_parts(layout, lines, error);
+}
+
+void io_find_layout_of_end(io_bytes *text, const char *start, io_layout *layout)
+{
+    io_span lines = {start, text->data + text->size};
+    end_last_line(text, &lines, layout);
+    layout->footer = (io_span){choose_footer(layout, lines), lines.end};
+    layout->body = (io_span){start, layout->footer.next};
+    note_totals(layout);
+}
+
 size_t io_line_at(const io_layout *layout, const char *position)
 {
-    return 1 + io_count_line_ends(&layout->dialect, (io_span){layout->top.next, position});
+    if (layout->label_bytes > 0)
+        return io_label_line(position);
+    io_landmark known = {layout->top.next, 1};
+    for (size_t i = 0; i < layout->landmark_count && layout->landmarks[i].position <= position; i++)
+        known = layout->landmarks[i];
+    return known.line + io_count_line_ends(&layout->dialect, (io_span){known.position, position});
 }
 
 io_excerpt io_excerpt_of_row(const io_layout *layout, const char *row)

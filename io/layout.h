@@ -24,9 +24,16 @@ typedef struct io_table_options {
     size_t key_count;
     size_t least_part_bytes; /* of a thread's share of the text */
     shoal_options sort;
+    const io_budget *budget; /* NULL for no limit */
 } io_table_options;
 
 enum { IO_MOST_GUTTERS = 64 };
+
+/* The start of a line whose number is known, in a text that is only part of a file. */
+typedef struct io_landmark {
+    const char *position;
+    size_t line;
+} io_landmark;
 
 /* It must not move, since its dialect may point to its gutters. */
 typedef struct io_layout {
@@ -34,7 +41,13 @@ typedef struct io_layout {
     const io_table_options *options;
     io_dialect dialect;
     io_gutter gutters[IO_MOST_GUTTERS];
-    io_span top, body, footer; /* adjacent whole lines, which make up the text */
+    io_span top, body, footer; /* whole lines; in a whole text they are adjacent and make it up */
+    bool starts_with_crlf;     /* its first line ends so */
+    bool starts_with_fence;
+    bool needs_more;              /* the guesses met the end of the text */
+    const io_landmark *landmarks; /* in order; with none, lines are counted from the top */
+    size_t landmark_count;
+    size_t label_bytes; /* before each row of the body, if it is a batch; see label.h */
     size_t column_count;
     io_span *names; /* one a column, or NULL without a header; release with free() */
     io_error notes; /* on guesses that could be wrong, each ended by an LF */
@@ -44,6 +57,16 @@ typedef struct io_layout {
  * free. */
 bool io_find_layout(io_bytes *text, const char *file, const io_table_options *options,
                     io_layout *layout, io_error *error);
+
+/* The same in two steps, for a file that isn't held whole. The first takes its start, and sets
+ * `needs_more` also if it fails. The second takes its last lines, from `start` on, and makes them
+ * the body and the footer. */
+bool io_find_layout_of_start(const io_bytes *text, const char *file,
+                             const io_table_options *options, io_layout *layout, io_error *error);
+void io_find_layout_of_end(io_bytes *text, const char *start, io_layout *layout);
+
+/* The start of the last `lines` lines that aren't blank; the last may be unfinished. */
+const char *io_find_last_lines(const io_dialect *dialect, io_span text, size_t lines);
 
 size_t io_line_at(const io_layout *layout, const char *position);
 

@@ -243,16 +243,22 @@ bool io_order_rows(io_table *table, size_t first, io_error *error)
         return true;
     }
     const bool may_tie = table->has_deeper_keys || table->column_count > 1;
-    uint64_t *order = io_resize(NULL, all.count, sizeof *order, table->layout.file, error);
+    io_spares unwanted = {NULL, NULL};
+    io_spares *spares = table->spares != NULL ? table->spares : &unwanted;
+    uint64_t *order = io_resize(spares->rows, all.count, sizeof *order, table->layout.file, error);
+    if (order == NULL)
+        return false;
+    spares->rows = NULL;
     size_t count = 0;
-    if (order == NULL ||
-        !io_succeeded(select_first(&all, may_tie, order, &count), table->layout.file, error)) {
+    if (!io_succeeded(select_first(&all, may_tie, order, &count), table->layout.file, error)) {
         free(order);
         return false;
     }
     arrange(&all, may_tie ? table->keys : NULL, order, count);
-    free(table->keys);
-    free(table->rows);
+    free(spares->keys);
+    *spares = (io_spares){table->rows, table->keys};
+    free(unwanted.keys);
+    free(unwanted.rows);
     table->keys = NULL;
     table->rows = all.rows = order;
     table->row_count = all.wanted;

@@ -4,7 +4,7 @@
 
 #include "table.h"
 
-/* As io_table_sort, without regard to rival readings. It releases table->keys. */
+/* As io_table_sort, without regard to rival readings. It gives up table->keys. */
 bool io_order_rows(io_table *table, size_t first, io_error *error);
 
 #endif

@@ -139,7 +139,7 @@ static bool write_all(const io_output *output, const char *data, size_t size, io
     return true;
 }
 
-static bool flush(io_output *output, io_error *error)
+bool io_output_flush(io_output *output, io_error *error)
 {
     const size_t size = output->buffered;
     output->buffered = 0;
@@ -149,7 +149,7 @@ static bool flush(io_output *output, io_error *error)
 bool io_output_write(io_output *output, const void *data, size_t size, io_error *error)
 {
     if (size > sizeof output->buffer - output->buffered) {
-        if (!flush(output, error))
+        if (!io_output_flush(output, error))
             return false;
         if (size >= sizeof output->buffer)
             return write_all(output, data, size, error);
@@ -177,7 +177,7 @@ static bool close_and_replace(io_output *output, io_error *error)
 
 bool io_output_commit(io_output *output, io_error *error)
 {
-    if (flush(output, error) && close_and_replace(output, error))
+    if (io_output_flush(output, error) && close_and_replace(output, error))
         return true;
     io_output_discard(output);
     return false;

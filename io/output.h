@@ -23,6 +23,8 @@ bool io_output_open(io_output *output, const char *path, io_error *error);
 
 bool io_output_write(io_output *output, const void *data, size_t size, io_error *error);
 
+bool io_output_flush(io_output *output, io_error *error);
+
 /* Puts the file in its place; a failure discards it. */
 bool io_output_commit(io_output *output, io_error *error);
 

@@ -29,4 +29,9 @@ static inline size_t io_least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+static inline size_t io_most(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 #endif

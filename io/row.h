@@ -74,6 +74,12 @@ bool io_next_cell(io_cells *cells, io_span *cell);
 
 const char *io_row_fault_text(io_row_fault fault);
 
+/* Whether more text could mend the fault. */
+static inline bool io_is_unfinished(io_row_fault fault)
+{
+    return fault == IO_ROW_UNFINISHED || fault == IO_ROW_IN_QUOTES;
+}
+
 static inline bool io_splits_at_blanks(const io_dialect *dialect)
 {
     return dialect->split == IO_SPLIT_AT_BLANKS || dialect->split == IO_SPLIT_AT_GAPS;
@@ -100,6 +106,13 @@ static inline const char *io_skip_blank_row(const io_dialect *dialect, io_span t
             break;
     }
     return NULL;
+}
+
+static inline io_span io_skip_blank_rows(const io_dialect *dialect, io_span text)
+{
+    for (const char *end = NULL; (end = io_skip_blank_row(dialect, text)) != NULL;)
+        text.next = end;
+    return text;
 }
 
 /* The start of the second line, whatever the quotes; or the end of the text. */

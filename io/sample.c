@@ -119,6 +119,7 @@ void io_take_sample(const io_sample_source *source, const io_dialect *dialect, i
     (void)describe_row(source->options, dialect, source->comment, &sample->comment);
     sample->count = 0;
     io_span rest = source->text;
+    bool is_in_quotes = false;
     while (!io_is_empty(rest) && sample->count < IO_SAMPLE_ROWS &&
            (sample->count < LEAST_ROWS || rest.next - source->text.next < ENOUGH_BYTES)) {
         const char *next = io_skip_blank_row(dialect, rest);
@@ -129,6 +130,7 @@ void io_take_sample(const io_sample_source *source, const io_dialect *dialect, i
         if (next == NULL) {
             const io_row row =
                 describe_row(source->options, dialect, rest, &sample->rows[sample->count]);
+            is_in_quotes = row.fault == IO_ROW_IN_QUOTES;
             if (row.fault != IO_ROW_WHOLE)
                 break;
             sample->count++;
@@ -136,5 +138,6 @@ void io_take_sample(const io_sample_source *source, const io_dialect *dialect, i
         }
         rest.next = next;
     }
+    sample->has_met_end = is_in_quotes || io_is_empty(rest);
     sample->width = commonest_width(sample);
 }

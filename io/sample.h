@@ -24,6 +24,7 @@ typedef struct io_sample {
     io_sample_row rows[IO_SAMPLE_ROWS];
     size_t count;
     size_t width;          /* the commonest count of cells */
+    bool has_met_end;      /* of the text, so that more text might change it */
     io_sample_row comment; /* the last one above the rows, without its '#'; or it has no cells */
 } io_sample;
 

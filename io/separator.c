@@ -20,6 +20,7 @@ static const struct candidate {
 typedef struct score {
     bool is_plausible;
     bool has_keys;
+    bool has_met_end;
     size_t rows;
     size_t split_rows;    /* with several cells */
     size_t agreeing_rows; /* with the commonest count of cells, if that is several */
@@ -44,7 +45,8 @@ static io_dialect with_candidate(io_dialect dialect, size_t which)
 
 static score score_of(const io_sample *sample, size_t which)
 {
-    score result = {.rows = sample->count, .width = sample->width};
+    score result = {
+        .rows = sample->count, .width = sample->width, .has_met_end = sample->has_met_end};
     result.has_keys = sample->comment.has_keys && sample->comment.cell_count == sample->width;
     if (sample->count == 0)
         return result;
@@ -167,6 +169,7 @@ bool io_guess_separator(const io_sample_source *source, io_layout *layout, io_er
     if (is_list(&all, best, source->options))
         best = NOWHERE;
     layout->dialect = with_candidate(layout->dialect, best);
+    layout->needs_more = all.scores[best].has_met_end;
 
     const size_t rival = find_rival(&all, best);
     if (rival == best)

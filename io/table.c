@@ -10,6 +10,7 @@
 
 enum {
     LEAST_PART_BYTES = 1 << 16,
+    BYTES_A_ROW = 25,         /* beside the text, with the library's scratch */
     PREFETCH_BYTES = 1 << 10, /* processors don't look past a page's end by themselves */
     GUESS_BYTES = 1 << 16,    /* how far a guess at a part's start looks, */
     GUESS_LINES = 64,         /* how many lines it tries, */
@@ -238,8 +239,12 @@ static bool join_parts(parse *job, io_error *error)
             own->text.next = start;
             parse_rows(table, own);
         }
-        if (!check_part(&table->layout, own, error))
+        if (own->fault == IO_ROW_IN_QUOTES && table->may_end_in_quotes) {
+            table->layout.body.end = own->end;
+            job->part_count = (size_t)(own - job->parts) + 1;
+        } else if (!check_part(&table->layout, own, error)) {
             return false;
+        }
         if (own->first_slot != table->row_count) {
             memmove(table->rows + table->row_count, table->rows + own->first_slot,
                     own->row_count * sizeof *table->rows);
@@ -257,7 +262,7 @@ static bool join_parts(parse *job, io_error *error)
     return true;
 }
 
-static bool hold_rows(io_table *table, size_t count, io_error *error)
+bool io_table_hold_rows(io_table *table, size_t count, io_error *error)
 {
     io_place *rows = io_resize(table->rows, count, sizeof *rows, table->layout.file, error);
     if (rows == NULL)
@@ -285,9 +290,11 @@ static bool survey_first_rows(io_table *table, io_error *error)
     return check_part(&table->layout, &first, error);
 }
 
-static bool parse_body(io_table *table, io_error *error)
+/* With more than `most_rows` lines, this only notes that the table is too large. */
+static bool parse_body(io_table *table, size_t most_rows, io_error *error)
 {
     const io_layout *layout = &table->layout;
+    table->row_count = 0;
     parse job = {table, .part_count = io_count_parts(table->threads, io_length(layout->body),
                                                      least_part_bytes(layout))};
     io_survey *surveys =
@@ -302,11 +309,19 @@ static bool parse_body(io_table *table, io_error *error)
         job.parts[i].surveys = surveys + i * table->column_count;
         slots += job.parts[i].slots;
     }
-    const bool succeeded = hold_rows(table, slots, error) &&
-                           io_run_parts(table->threads, job.part_count, parse_part, &job, error) &&
-                           join_parts(&job, error) && hold_rows(table, table->row_count, error);
+    table->is_too_large = slots > most_rows;
+    const bool succeeded =
+        table->is_too_large ||
+        (io_table_hold_rows(table, slots, error) &&
+         io_run_parts(table->threads, job.part_count, parse_part, &job, error) &&
+         join_parts(&job, error) && io_table_hold_rows(table, table->row_count, error));
     free(surveys);
     return succeeded;
+}
+
+bool io_table_parse(io_table *table, io_error *error)
+{
+    return parse_body(table, SIZE_MAX, error);
 }
 
 static bool start_columns(io_table *table, io_error *error)
@@ -322,17 +337,25 @@ static bool start_columns(io_table *table, io_error *error)
     return true;
 }
 
-/* A fault in the first row leaves no columns to be found, and is the better thing to report. */
-static bool check_first_row(const io_layout *layout, bool *has_rows, io_error *error)
+bool io_table_check_first_row(const io_table *table, bool *has_rows, io_error *error)
 {
-    io_span rest = layout->body;
-    for (const char *end = NULL; (end = io_skip_blank_row(&layout->dialect, rest)) != NULL;)
-        rest.next = end;
+    const io_layout *layout = &table->layout;
+    const io_span rest = io_skip_blank_rows(&layout->dialect, layout->body);
     *has_rows = !io_is_empty(rest);
     io_span raw;
     const part first = {.end = rest.next,
                         .fault = io_scan_row(&layout->dialect, rest, 0, &raw).fault};
     return !*has_rows || check_part(layout, &first, error);
+}
+
+/* A fault in the first row leaves no columns to be found, and is the better thing to report. */
+bool io_table_start_columns(io_table *table, bool *has_rows, io_error *error)
+{
+    const io_layout *layout = &table->layout;
+    if (!io_table_check_first_row(table, has_rows, error))
+        return false;
+    const bool has_names_to_find = layout->names != NULL && layout->options->key_count > 0;
+    return (!*has_rows && !has_names_to_find) || start_columns(table, error);
 }
 
 static bool judge_columns(io_table *table, io_error *error)
@@ -342,29 +365,38 @@ static bool judge_columns(io_table *table, io_error *error)
         if (!io_column_judge(&table->columns[i], &table->layout.notes, error))
             return false;
     }
-    if (table->columns->reading != presumed) {
-        io_table_find_keys(table, table->columns, 0, table->rows, table->row_count, table->keys,
-                           table->threads);
-        table->has_deeper_keys = true;
-    }
+    if (table->columns->reading != presumed)
+        io_table_renew_keys(table);
     return true;
+}
+
+void io_table_start(io_table *table, const io_table_options *options)
+{
+    *table = (io_table){.threads = options->sort.threads > 0 ? options->sort.threads
+                                                             : shoal_default_threads()};
 }
 
 bool io_table_read(io_input *input, const io_table_options *options, io_table *table,
                    io_error *error)
 {
-    *table = (io_table){.threads = options->sort.threads > 0 ? options->sort.threads
-                                                             : shoal_default_threads()};
-    bool has_rows = false;
-    if (!io_text_read(input, options->encoding, &table->text, error) ||
-        !io_find_layout(&table->text.bytes, input->name, options, &table->layout, error) ||
-        !check_first_row(&table->layout, &has_rows, error))
+    io_table_start(table, options);
+    const size_t budget = options->budget != NULL ? options->budget->bytes : SIZE_MAX;
+    if (!io_text_read(input, options->encoding, budget, &table->text, error))
         return false;
-    if (!has_rows)
-        return table->layout.names == NULL || options->key_count == 0 ||
-               start_columns(table, error);
-    return start_columns(table, error) && survey_first_rows(table, error) &&
-           parse_body(table, error) && judge_columns(table, error);
+    table->is_too_large = !input->has_ended || table->text.bytes.size >= budget;
+    if (!table->is_too_large) {
+        const size_t most_rows = (budget - table->text.bytes.size) / BYTES_A_ROW;
+        bool has_rows = false;
+        if (!io_find_layout(&table->text.bytes, input->name, options, &table->layout, error) ||
+            !io_table_start_columns(table, &has_rows, error))
+            return false;
+        if (!has_rows)
+            return true;
+        if (!survey_first_rows(table, error) || !parse_body(table, most_rows, error))
+            return false;
+    }
+    return table->is_too_large ? io_text_put_back(input, &table->text, options->budget, error)
+                               : judge_columns(table, error);
 }
 
 void io_table_free(io_table *table)

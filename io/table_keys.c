@@ -52,3 +52,10 @@ void io_table_find_keys(const io_table *table, const io_column *column, size_t d
     }
     (void)io_run_parts(threads, job.parts, find_keys_in_part, &job, NULL);
 }
+
+void io_table_renew_keys(io_table *table)
+{
+    io_table_find_keys(table, table->columns, 0, table->rows, table->row_count, table->keys,
+                       table->threads);
+    table->has_deeper_keys = true;
+}

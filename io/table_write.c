@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "label.h"
 #include "memory.h"
 #include "parallel.h"
 #include "table.h"
@@ -23,6 +24,8 @@ _Static_assert((int)COPY_BYTES <= (int)IO_SPARE_BYTES, "a step may start at the 
 typedef struct writing {
     const io_table *table;
     io_output *output;
+    io_row_form form;
+    size_t lead; /* bytes before each row that are written with it */
     size_t block_rows;
     atomic_size_t next_block;
     pthread_mutex_t lock; /* guards the next two */
@@ -48,17 +51,18 @@ bool io_table_number_rows(io_table *table, io_error *error)
     return true;
 }
 
-static size_t length_field_of(io_place place)
+static size_t number_of(const io_table *table, io_place place)
 {
-    return place >> IO_FLAG_BITS & IO_LONG_ROW;
-}
-
-static char *put_number(const io_table *table, io_place place, char *target)
-{
+    if (table->layout.label_bytes > 0)
+        return io_label_number(io_row_at(table, place));
     size_t milestone = 0;
     for (size_t left = table->milestone_count; left > 1; left -= left / 2)
         milestone += table->milestones[milestone + left / 2] <= place ? left / 2 : 0;
-    size_t number = milestone * ROWS_A_MILESTONE + length_field_of(place);
+    return milestone * ROWS_A_MILESTONE + io_length_field_of(place);
+}
+
+static char *put_number(size_t number, char *target)
+{
     char digits[NUMBER_BYTES];
     char *first = digits + sizeof digits;
     *--first = '\n';
@@ -77,8 +81,7 @@ static bool write_in_turn(writing *job, size_t block, io_span text, io_error *er
         pthread_cond_wait(&job->turn_changed, &job->lock);
     const bool has_failed = job->has_failed;
     pthread_mutex_unlock(&job->lock);
-    const io_encoding encoding =
-        job->table->milestones != NULL ? IO_UTF8 : job->table->text.encoding;
+    const io_encoding encoding = job->form == IO_AS_TEXT ? job->table->text.encoding : IO_UTF8;
     return has_failed || io_text_write(encoding, text, job->output, error);
 }
 
@@ -98,8 +101,11 @@ static bool write_long_row(writing *job, size_t block, const char *row, io_error
 {
     const io_layout *layout = &job->table->layout;
     io_span cell;
-    const char *end = io_scan_row(&layout->dialect, (io_span){row, layout->body.end}, 0, &cell).end;
-    return write_in_turn(job, block, (io_span){row, end}, error);
+    const char *end =
+        layout->label_bytes > 0
+            ? io_row_of_record(row - layout->label_bytes, layout->label_bytes).end
+            : io_scan_row(&layout->dialect, (io_span){row, layout->body.end}, 0, &cell).end;
+    return write_in_turn(job, block, (io_span){row - job->lead, end}, error);
 }
 
 static bool write_block(writing *job, size_t block, char *buffer, io_error *error)
@@ -107,28 +113,31 @@ static bool write_block(writing *job, size_t block, char *buffer, io_error *erro
     const io_table *table = job->table;
     const io_place *rows = table->rows;
     const char *body = table->layout.body.next;
+    const size_t lead = job->lead;
     const size_t end = io_least((block + 1) * job->block_rows, table->row_count);
-    const bool is_numbered = table->milestones != NULL;
+    const bool is_numbered = job->form == IO_AS_NUMBERS;
     char *next = buffer;
     for (size_t i = block * job->block_rows; i < end; i++) {
-        const size_t length = is_numbered ? NUMBER_BYTES : length_field_of(rows[i]);
-        if (length == IO_LONG_ROW || (size_t)(next - buffer) + length > BUFFER_BYTES) {
+        const size_t length = is_numbered ? NUMBER_BYTES : io_length_field_of(rows[i]);
+        if (length == IO_LONG_ROW || (size_t)(next - buffer) + lead + length > BUFFER_BYTES) {
             if (!write_in_turn(job, block, (io_span){buffer, next}, error))
                 return false;
             next = buffer;
         }
         const char *row = body + io_offset_of(rows[i]);
+        const io_place soon = rows[io_least(i + PREFETCH_ROWS, end - 1)];
         if (is_numbered) {
-            next = put_number(table, rows[i], next);
+            if (table->layout.label_bytes > 0)
+                __builtin_prefetch(body + io_offset_of(soon) - IO_LABEL_NUMBER_AT);
+            next = put_number(number_of(table, rows[i]), next);
         } else if (length < IO_LONG_ROW) {
-            const io_place soon = rows[io_least(i + PREFETCH_ROWS, end - 1)];
-            __builtin_prefetch(body + io_offset_of(soon));
-            __builtin_prefetch(body + io_offset_of(soon) + length_field_of(soon) / 2);
+            __builtin_prefetch(body + io_offset_of(soon) - lead);
+            __builtin_prefetch(body + io_offset_of(soon) + io_length_field_of(soon) / 2);
             __builtin_prefetch(body + io_offset_of(soon) +
-                               ((length_field_of(soon) - 1) | (COPY_BYTES - 1)));
-            for (size_t at = 0; at < length; at += COPY_BYTES)
-                memcpy(next + at, row + at, COPY_BYTES);
-            next += length;
+                               ((io_length_field_of(soon) - 1) | (COPY_BYTES - 1)));
+            for (size_t at = 0; at < lead + length; at += COPY_BYTES)
+                memcpy(next + at, row - lead + at, COPY_BYTES);
+            next += lead + length;
         } else if (!write_long_row(job, block, row, error)) {
             return false;
         }
@@ -153,19 +162,26 @@ static bool write_blocks(void *context, size_t writer, io_error *error)
     return succeeded;
 }
 
-static bool write_rows(const io_table *table, io_output *output, io_error *error)
+bool io_table_write_rows(const io_table *table, io_row_form form, io_output *output,
+                         io_error *error)
 {
     if (table->row_count == 0)
         return true;
     enum { ROWS_MEASURED = 256 };
-    size_t bytes = 0;
+    const size_t lead = form == IO_WITH_LABELS ? table->layout.label_bytes : 0;
+    size_t bytes = lead * ROWS_MEASURED;
     for (size_t i = 0; i < ROWS_MEASURED; i++)
-        bytes +=
-            table->milestones != NULL
-                ? NUMBER_BYTES
-                : length_field_of(table->rows[io_part_start(table->row_count, ROWS_MEASURED, i)]);
-    writing job = {table, output, .block_rows = (size_t)BLOCK_BYTES * ROWS_MEASURED / bytes,
-                   .lock = PTHREAD_MUTEX_INITIALIZER, .turn_changed = PTHREAD_COND_INITIALIZER};
+        bytes += form == IO_AS_NUMBERS
+                     ? NUMBER_BYTES
+                     : io_length_field_of(
+                           table->rows[io_part_start(table->row_count, ROWS_MEASURED, i)]);
+    writing job = {table,
+                   output,
+                   form,
+                   lead,
+                   .block_rows = (size_t)BLOCK_BYTES * ROWS_MEASURED / bytes,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .turn_changed = PTHREAD_COND_INITIALIZER};
     const size_t writers =
         io_least(io_least(table->threads, MOST_WRITERS), table->row_count / job.block_rows + 1);
     return io_run_parts(table->threads, writers, write_blocks, &job, error);
@@ -174,8 +190,8 @@ static bool write_rows(const io_table *table, io_output *output, io_error *error
 bool io_table_write(const io_table *table, io_output *output, io_error *error)
 {
     if (table->milestones != NULL)
-        return write_rows(table, output, error);
+        return io_table_write_rows(table, IO_AS_NUMBERS, output, error);
     return io_text_write(table->text.encoding, table->layout.top, output, error) &&
-           write_rows(table, output, error) &&
+           io_table_write_rows(table, IO_AS_TEXT, output, error) &&
            io_text_write(table->text.encoding, table->layout.footer, output, error);
 }

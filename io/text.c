@@ -5,7 +5,9 @@
 #include "array.h"
 #include "mapping.h"
 #include "memory.h"
+#include "parallel.h"
 #include "row.h"
+#include "spill.h"
 #include "unicode.h"
 
 #define RAW_HINT " (or, if it is raw binary, give its --type)"
@@ -81,14 +83,39 @@ static char *put_unit(const char *start, char *end, uint32_t unit)
     return io_put_character(end, unit);
 }
 
+static bool reserve(io_text *text, size_t more, const char *file, io_error *error)
+{
+    const size_t needed = text->bytes.size + more + IO_SPARE_BYTES;
+    char *data = needed > text->capacity ? io_resize(text->bytes.data, needed, 1, file, error)
+                                         : text->bytes.data;
+    if (data == NULL)
+        return false;
+    text->bytes.data = data;
+    text->capacity = io_most(needed, text->capacity);
+    return true;
+}
+
+static void grow(io_text *text, size_t more)
+{
+    text->bytes.size += more;
+    memset(text->bytes.data + text->bytes.size, 0, IO_SPARE_BYTES);
+}
+
+bool io_text_add(io_text *text, io_span more, const char *file, io_error *error)
+{
+    if (!reserve(text, io_length(more), file, error))
+        return false;
+    memcpy(text->bytes.data + text->bytes.size, more.next, io_length(more));
+    grow(text, io_length(more));
+    return true;
+}
+
 static bool append_utf16(io_input *input, size_t limit, io_text *text, io_error *error)
 {
     io_bytes *bytes = &text->bytes;
-    char *data =
-        io_resize(bytes->data, bytes->size + limit / 2 * 3 + IO_SPARE_BYTES, 1, input->name, error);
-    if (data == NULL)
+    if (!reserve(text, limit / 2 * 3, input->name, error))
         return false;
-    bytes->data = data;
+    char *data = bytes->data;
     char *end = data + bytes->size;
     uint16_t units[UNITS_AT_ONCE];
     for (size_t size = sizeof units; size == sizeof units && limit >= size; limit -= size) {
@@ -105,15 +132,20 @@ static bool append_utf16(io_input *input, size_t limit, io_text *text, io_error 
             end = put_unit(data, end,
                            text->encoding == IO_UTF16_BE ? __builtin_bswap16(units[i]) : units[i]);
     }
-    bytes->size = (size_t)(end - data);
-    memset(end, 0, IO_SPARE_BYTES);
+    grow(text, (size_t)(end - data) - bytes->size);
     return true;
 }
 
 static bool append(io_input *input, size_t limit, io_text *text, io_error *error)
 {
-    return is_utf16(text->encoding) ? append_utf16(input, limit, text, error)
-                                    : io_input_append(input, limit, &text->bytes, error);
+    if (is_utf16(text->encoding))
+        return append_utf16(input, limit, text, error);
+    size_t size = 0;
+    if (!reserve(text, limit, input->name, error) ||
+        !io_input_read(input, text->bytes.data + text->bytes.size, limit, &size, error))
+        return false;
+    grow(text, size);
+    return true;
 }
 
 /* Small 16-bit integers would pass for UTF-16, so there the low control characters count too. */
@@ -141,29 +173,57 @@ static bool ends_in_endless_line(const io_bytes *bytes)
            memchr(tail, '\r', IO_MOST_ROW_BYTES) == NULL;
 }
 
-bool io_text_read(io_input *input, io_encoding encoding, io_text *text, io_error *error)
+bool io_text_extend(io_input *input, size_t size, io_text *text, io_error *error)
+{
+    /* A piece of UTF-16 takes up to one and a half times its size. */
+    const size_t share = is_utf16(text->encoding) ? 2 : 1;
+    while (!input->has_ended && text->bytes.size < size) {
+        if (ends_in_endless_line(&text->bytes)) {
+            io_bad_input(error, input->name, "before byte %zu: %s", input->offset,
+                         io_row_fault_text(IO_ROW_TOO_LONG));
+            return false;
+        }
+        const bool is_size_known = input->offset < input->expected_size && share == 1;
+        /* The rest of a regular file comes with a byte over, to find its end. */
+        const size_t piece =
+            io_least((size - text->bytes.size) / share,
+                     is_size_known ? input->expected_size - input->offset + 1
+                                   : io_most(text->bytes.size, text->capacity) / 2);
+        if (!append(input, io_most(piece, FIRST_PIECE_BYTES), text, error))
+            return false;
+    }
+    return true;
+}
+
+bool io_text_read(io_input *input, io_encoding encoding, size_t limit, io_text *text,
+                  io_error *error)
 {
     *text =
         (io_text){.encoding = encoding != IO_ENCODING_UNSAID ? encoding : guess_encoding(input)};
     if (!check_signature(input, error) || !append(input, FIRST_PIECE_BYTES, text, error) ||
         !check_start(input, text, error))
         return false;
+    if (input->expected_size > limit)
+        return true;
     char *first_piece = text->bytes.data;
     text->is_mapped = !is_utf16(text->encoding) && io_map_input(input, &text->bytes);
     if (text->is_mapped)
         free(first_piece);
-    while (!input->has_ended && !ends_in_endless_line(&text->bytes)) {
-        const size_t piece = text->bytes.size / 2 + FIRST_PIECE_BYTES;
-        const bool is_size_known = input->offset < input->expected_size;
-        if (!append(input, is_size_known && !is_utf16(text->encoding) ? SIZE_MAX : piece, text,
-                    error))
-            return false;
-    }
-    if (input->has_ended)
-        return true;
-    io_bad_input(error, input->name, "before byte %zu: %s", input->offset,
-                 io_row_fault_text(IO_ROW_TOO_LONG));
-    return false;
+    return io_text_extend(input, limit, text, error);
+}
+
+bool io_text_put_back(io_input *input, io_text *text, const io_budget *budget, io_error *error)
+{
+    const io_span bytes = {text->bytes.data, text->bytes.data + text->bytes.size};
+    io_spill *copy = NULL;
+    const bool succeeded = io_input_can_rewind(input)
+                               ? io_input_rewind(input, error)
+                               : (copy = io_spill_open(budget, error)) != NULL &&
+                                     io_text_write(text->encoding, bytes, &copy->output, error) &&
+                                     io_spill_replay(copy, input, error);
+    io_spill_close(copy);
+    io_text_free(text);
+    return succeeded;
 }
 
 void io_text_free(io_text *text)
@@ -172,6 +232,7 @@ void io_text_free(io_text *text)
         io_unmap_input();
     else
         free(text->bytes.data);
+    *text = (io_text){.encoding = text->encoding};
 }
 
 bool io_text_write(io_encoding encoding, io_span text, io_output *output, io_error *error)

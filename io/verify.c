@@ -1,5 +1,6 @@
 /* Comparing neighbouring rows: to check a table, and to prove that a sorted one would be the same
  * under every reading of its columns. */
+#include "label.h"
 #include "order.h"
 #include "parallel.h"
 
@@ -78,7 +79,22 @@ static bool is_out_of_order(const io_table *table, question asked, finding *foun
             *found = (finding){
                 {found->pair[0], found->pair[1]}, column, (io_reading)__builtin_ctz(tying)};
     }
-    return found->pair[0] > found->pair[1];
+    return table->layout.label_bytes > 0
+               ? io_label_line(found->pair[0]) > io_label_line(found->pair[1])
+               : found->pair[0] > found->pair[1];
+}
+
+bool io_table_row_precedes(const io_table *table, io_span left, io_span right)
+{
+    for (const io_column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        const io_cell cells[2] = {io_column_cell_in(column, right),
+                                  io_column_cell_in(column, left)};
+        int64_t keys[2];
+        if (find_difference(column, column->reading, cells, keys))
+            return is_descent(keys);
+    }
+    return false;
 }
 
 static bool search_part(void *context, size_t part, io_error *error)
@@ -132,8 +148,12 @@ static bool has_rivals(const io_table *table, bool are_mild)
     return false;
 }
 
-/* Tells whether the sorted rows are in doubt, and if so adds a sentence to `message`. */
-static bool describe_doubt(const io_table *table, bool is_mild, io_error *message)
+bool io_table_is_in_doubt(const io_table *table)
+{
+    return has_rivals(table, false) || has_rivals(table, true);
+}
+
+bool io_table_describe_doubt(const io_table *table, bool is_mild, io_error *message)
 {
     if (!has_rivals(table, is_mild))
         return false;
@@ -150,19 +170,25 @@ static bool describe_doubt(const io_table *table, bool is_mild, io_error *messag
 
 bool io_table_sort(io_table *table, size_t first, io_error *error)
 {
-    const bool is_in_doubt = has_rivals(table, false) || has_rivals(table, true);
-    if (!io_order_rows(table, is_in_doubt ? SIZE_MAX : first, error))
+    if (!io_order_rows(table, io_table_is_in_doubt(table) ? SIZE_MAX : first, error))
         return false;
     *error = (io_error){.is_system = false};
-    if (describe_doubt(table, false, error))
+    if (io_table_describe_doubt(table, false, error))
         return false;
-    (void)describe_doubt(table, true, &table->layout.notes);
+    (void)io_table_describe_doubt(table, true, &table->layout.notes);
     table->row_count = io_least(table->row_count, first);
     return true;
 }
 
-void io_table_find_descent(const io_table *table, const char *pair[2])
+bool io_table_describe_descent(const io_table *table, io_error *message)
 {
+    const io_layout *layout = &table->layout;
     const finding found = find_disorder(table, IS_SORTED);
-    memcpy(pair, found.pair, sizeof found.pair);
+    if (found.pair[0] == NULL)
+        return false;
+    const io_excerpt earlier = io_excerpt_of_row(layout, found.pair[0]);
+    const io_excerpt later = io_excerpt_of_row(layout, found.pair[1]);
+    io_bad_input(message, layout->file, "line %zu: not sorted: '%s' belongs before '%s'",
+                 io_line_at(layout, found.pair[1]), later.text, earlier.text);
+    return true;
 }

@@ -3,7 +3,7 @@
 import os
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pytest
 
@@ -13,11 +13,12 @@ SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 Result = subprocess.CompletedProcess[bytes]
 
 
-def shoal(*arguments: object, stdin: bytes = b"", **options: Any) -> Result:
+def shoal(*arguments: object, stdin: bytes | BinaryIO = b"", **options: Any) -> Result:
     options.setdefault("stdout", subprocess.PIPE)
     options.setdefault("timeout", 120)
     words = [COMMAND, *map(str, arguments)]
-    return subprocess.run(words, input=stdin, stderr=subprocess.PIPE, **options)
+    options["input" if isinstance(stdin, bytes) else "stdin"] = stdin
+    return subprocess.run(words, stderr=subprocess.PIPE, **options)
 
 
 def sort(*arguments: object, stdin: bytes = b"", **options: Any) -> bytes:
