@@ -17,7 +17,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
-        bench-sorts bench-kernels bench-tables bench-mpi format clean \
+        bench-sorts bench-kernels bench-tables bench-external bench-mpi format clean \
         bench-devices bench-tune test-sort-kernels test-sycl gpu-check gpu-check-build \
         build-tools test-tools fuzz-tools lint-tools
 
@@ -35,7 +35,7 @@ install: all
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 # Arguments are for the sorts' benchmark alone.
-bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-tables bench-mpi bench-tune)
+bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-tables bench-external bench-mpi bench-tune)
 
 bench-sorts:
 	bench/run.sh $(ARGS)
@@ -47,7 +47,10 @@ bench-kernels:
 	bench/kernels/run.sh $(ARGS)
 
 bench-tables:
-	bench/tables.sh $(ARGS)
+	bench/tables.sh tables.py $(ARGS)
+
+bench-external:
+	bench/tables.sh external.py $(ARGS)
 
 bench-tune:
 	@bench/tune/run.sh $(BUILD) $(ARGS)

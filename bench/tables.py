@@ -166,20 +166,25 @@ def report(trial: Trial, rows: int, repeats: int) -> None:
         label = ""
 
 
-def main() -> None:
+def parse_options(description: str, disk_space: str) -> argparse.Namespace:
+    """Also keeps this process and its children to the cores that are asked for."""
     cores = sorted(os.sched_getaffinity(0))
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=description)
     built = Path(__file__).resolve().parents[1] / "build" / "shoal"
     parser.add_argument("--shoal", type=Path, default=built, help="the command to time")
     parser.add_argument("--scale", type=float, default=1, help="a factor on the inputs' sizes")
     parser.add_argument("--threads", type=int, default=len(cores), help="how many cores to use")
     parser.add_argument("--repeats", type=int, default=3, help="report the median of this many")
-    parser.add_argument("--folder", type=Path, help="where to put the files, 1.5 GB at full scale")
+    parser.add_argument("--folder", type=Path, help=f"for the files, {disk_space} at full scale")
     options = parser.parse_args()
     if options.scale <= 0 or options.repeats < 1 or not 1 <= options.threads <= len(cores):
         parser.error(f"--scale and --repeats must be positive, and --threads 1 to {len(cores)}")
     os.sched_setaffinity(0, cores[: options.threads])
+    return options
 
+
+def main() -> None:
+    options = parse_options(__doc__, "1.5 GB")
     sort_version = run(["sort", "--version"]).printed.splitlines()[0]
     duckdb_version = run_duckdb("SELECT version()", 1).printed
     print(f"Cores: {options.threads}. Peers: {sort_version}, DuckDB {duckdb_version}.\n")

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs DuckDB if it is missing, builds the command, and runs tables.py with this script's
-# arguments. Only the report goes to standard output. See docs/bench.md.
+# Installs DuckDB if it is missing, builds the command, and runs the first argument, tables.py or
+# external.py, with the others. Only the report goes to standard output. See docs/bench.md.
 set -eu
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -15,4 +15,6 @@ venv=${SHOAL_BENCH_PEERS:-$root/build/peers}/duckdb
 MAKEFLAGS='' cmake --build "$build" --target shoal_cli \
     --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >/dev/null
 
-exec "$venv/bin/python" "$root/bench/tables.py" --shoal "$build/shoal" "$@"
+script=$1
+shift
+exec "$venv/bin/python" -B "$root/bench/$script" --shoal "$build/shoal" "$@"
