@@ -1,1 +1,1 @@
-shoal_add_pytest(cli SHOAL_COMMAND=$<TARGET_FILE:shoal_cli>)
+shoal_add_pytest(cli SHOAL_COMMAND=$<TARGET_FILE:shoal_cli> SHOAL_SANITIZE=${SHOAL_SANITIZE})

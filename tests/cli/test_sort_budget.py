@@ -25,7 +25,7 @@ FORMATS = {
 
 each_format = pytest.mark.parametrize("form", FORMATS)
 needs_plain_build = pytest.mark.skipif(
-    b"san_init" in Path(COMMAND).read_bytes(), reason="a sanitizer takes memory of its own"
+    bool(os.environ.get("SHOAL_SANITIZE")), reason="a sanitizer takes memory of its own"
 )
 
 
