@@ -1,6 +1,7 @@
 /* The entry points that sort buffers. */
 #include <shoal/buffer_sort.h>
 
+#include <shoal/opencl.h>
 #include <stdlib.h>
 
 #include "api/route.h"
@@ -75,13 +76,17 @@ static shoal_status check_place(const shoal_call *call, const shoal_queue *queue
     return SHOAL_OK;
 }
 
-/* Two buffers may wrap the same memory, which shows if they were made from pointers. */
+/* Two buffers may wrap the same memory, which shows if they were made from pointers or from one
+ * OpenCL buffer. */
 static shoal_status check_places_apart(const shoal_call *call, const shoal_sort_task *task,
                                        shoal_place keys, shoal_place items)
 {
     uintptr_t keys_start = keys.buffer->wrapped_address;
     uintptr_t items_start = items.buffer->wrapped_address;
-    if (keys.buffer != items.buffer && !(keys_start && items_start))
+    void *object = shoal_opencl_buffer(keys.buffer);
+    bool is_same =
+        keys.buffer == items.buffer || (object && object == shoal_opencl_buffer(items.buffer));
+    if (!is_same && !(keys_start && items_start))
         return SHOAL_OK;
     return check_apart(
         call,

@@ -42,8 +42,8 @@ static shoal_status sort_words(const shoal_sort_run *run, const bitonic_plan *pl
                                           at(run->keys), run->n, ORDER_OF(run))));
     RETURN_IF_FAILED(
         launch(run, plan, "bitonic_tiles", run->n, SHOAL_ARGUMENTS(at(plan->words), run->n, 0)));
-    for (unsigned level = plan->recipe.tile_bits + 1; level <= bit_width(run->n - 1); level++)
-        RETURN_IF_FAILED(queue_level(run, plan, level));
+    for (unsigned done = plan->recipe.tile_bits; done < bit_width(run->n - 1); done++)
+        RETURN_IF_FAILED(queue_level(run, plan, done + 1));
     return SHOAL_OK;
 }
 

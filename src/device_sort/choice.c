@@ -5,7 +5,8 @@
 
 /* Until a crossover has been measured, these picoseconds stand in for it. The CPU's are round
  * figures for uniform keys on one thread. The GPU's are guesses for a card on PCIe. */
-static const uint64_t cpu_key_time[] = {400, 1000, 4500, 8000}; /* by the key's width */
+static const uint64_t cpu_key_time[] = {
+    [1] = 400, [2] = 1000, [4] = 4500, [8] = 8000}; /* by bytes */
 enum {
     CPU_ITEM_TIME = 6000,
     CPU_SERIAL_PERCENT = 3,
@@ -17,7 +18,7 @@ enum {
 static bool wins_by_estimate(const shoal_sort_task *task, unsigned threads)
 {
     size_t key_bytes = shoal_type_size(task->type);
-    uint64_t cpu = cpu_key_time[bit_width(key_bytes) - 1] + (task->item_bytes ? CPU_ITEM_TIME : 0);
+    uint64_t cpu = cpu_key_time[key_bytes] + (task->item_bytes ? CPU_ITEM_TIME : 0);
     cpu = cpu * (100 + CPU_SERIAL_PERCENT * (threads - 1)) / 100 / threads;
     uint64_t gpu = (key_bytes + min_size(task->item_bytes, sizeof(uint64_t))) *
                    (GPU_BYTE_TIME + key_bytes * GPU_PASS_BYTE_TIME);

@@ -160,7 +160,7 @@ static shoal_status try_pieces(shoal_device *device, const shoal_sort_task *task
 /* The most keys that the device would have room for if nothing else used it. */
 static size_t largest_piece(const shoal_device_info *device, const shoal_sort_task *task)
 {
-    size_t key_bytes = shoal_types[task->type].size;
+    size_t key_bytes = max_size(shoal_types[task->type].size, 1);
     size_t word_bytes = 0;
     if (task->algorithm == SHOAL_ALGORITHM_BITONIC)
         word_bytes = max_size(key_bytes, sizeof(uint32_t)) * (task->item_bytes ? 2 : 1);

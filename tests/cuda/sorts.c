@@ -87,6 +87,20 @@ static void a_failure_of_any_call_is_reported_and_leaks_nothing(void **state)
     assert_true(call > 20);
 }
 
+static void blocks_shrink_for_a_kernel_that_allows_fewer_threads(void **state)
+{
+    (void)state;
+    if (tries_all)
+        skip(); /* the device has that network already */
+    int usual = stand_in.kernel_threads;
+    stand_in.kernel_threads = 128;
+    int cubins = stand_in.cubins;
+    uint32_t keys[] = {1, 2, 3};
+    expect_ok(shoal_sort(keys, 3, SHOAL_U32, SHOAL_OPTIONS(.device = device)));
+    stand_in.kernel_threads = usual;
+    assert_int_equal(stand_in.cubins - cubins, 2); /* the network for 256 threads, and for 128 */
+}
+
 static void auto_leaves_a_small_sort_to_the_cpu(void **state)
 {
     (void)state;
@@ -121,6 +135,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(the_programs_compile),
         cmocka_unit_test(onesweep_is_a_launch_for_each_digit),
         cmocka_unit_test(a_failure_of_any_call_is_reported_and_leaks_nothing),
+        cmocka_unit_test(blocks_shrink_for_a_kernel_that_allows_fewer_threads),
         cmocka_unit_test(auto_leaves_a_small_sort_to_the_cpu),
         cmocka_unit_test(closing_the_device_unloads_the_programs),
     };

@@ -93,17 +93,19 @@ static shoal_algorithm algorithm_at(size_t round)
     return round % 2 && !INSTRUMENTED ? SHOAL_ALGORITHM_BITONIC : SHOAL_ALGORITHM_RADIX;
 }
 
-static void expect_pieces(size_t limit_kind)
+typedef enum limit { LARGEST_BUFFER, MEMORY, FREE_MEMORY } limit;
+
+static void expect_pieces(limit limit_kind)
 {
     enum { N = 50021, LIMIT = 64 << 10 };
     for (size_t round = 0; round < 2 * COUNT_OF(kinds); round++) {
         reset(NULL);
-        if (limit_kind == 0)
+        if (limit_kind == LARGEST_BUFFER)
             device->info.max_buffer = LIMIT;
-        else if (limit_kind == 1)
-            device->info.memory = faults.free_bytes = (size_t)4 * LIMIT;
         else
             faults.free_bytes = (size_t)4 * LIMIT;
+        if (limit_kind == MEMORY)
+            device->info.memory = (size_t)4 * LIMIT;
         size_t free_before = faults.free_bytes;
         sort_case sort = case_of(round / 2, N, algorithm_at(round));
         shoal_set_error("an earlier failure");
@@ -118,19 +120,19 @@ static void expect_pieces(size_t limit_kind)
 static void input_above_the_largest_buffer_goes_in_pieces(void **state)
 {
     (void)state;
-    expect_pieces(0);
+    expect_pieces(LARGEST_BUFFER);
 }
 
 static void input_above_the_memory_goes_in_pieces(void **state)
 {
     (void)state;
-    expect_pieces(1);
+    expect_pieces(MEMORY);
 }
 
 static void pieces_shrink_when_others_use_the_memory(void **state)
 {
     (void)state;
-    expect_pieces(2);
+    expect_pieces(FREE_MEMORY);
 }
 
 static void expect_failure_to_change_nothing(const sort_case *sort, shoal_status *status)

@@ -122,6 +122,12 @@ static void a_sort_keeps_its_place_in_an_out_of_order_queue(void **state)
     clSetUserEventStatus(gate, CL_COMPLETE);
     assert_int_equal(clFinish(queue), 0);
     expect_sorted_pairs(found);
+
+    shoal_buffer *twin;
+    expect_ok(shoal_opencl_wrap_buffer(on.device, memory, &twin));
+    expect_refusal(shoal_buffer_argsort(on.queue, x, 0, 2, SHOAL_I32, twin, 4, SHOAL_U32, NULL),
+                   "overlap");
+    shoal_buffer_release(twin);
     clReleaseEvent(gate);
     shoal_buffer_release(x);
     close_fixture(on);
