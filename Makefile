@@ -17,7 +17,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
-        bench-sorts bench-kernels bench-tables bench-external bench-mpi format clean \
+        bench-sorts bench-kernels bench-check bench-tables bench-external bench-mpi format clean \
         bench-devices bench-tune test-sort-kernels test-sycl gpu-check gpu-check-build \
         build-tools test-tools fuzz-tools lint-tools
 
@@ -35,7 +35,7 @@ install: all
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 # Arguments are for the sorts' benchmark alone.
-bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-tables bench-external bench-mpi bench-tune)
+bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-check bench-tables bench-external bench-mpi bench-tune)
 
 bench-sorts:
 	bench/run.sh $(ARGS)
@@ -45,6 +45,13 @@ bench-devices:
 
 bench-kernels:
 	bench/kernels/run.sh $(ARGS)
+
+bench-check: build-tools
+	@$(NEED) g++ oclgrind ocl-icd-opencl-dev >&2
+	@scripts/make-venv.sh $(VENV) tests/requirements.txt >&2
+	@cmake -S . -B $(BUILD) --log-level=WARNING >&2
+	@cmake --build $(BUILD) --target shoal_cli >&2
+	@$(VENV)/bin/python bench/check/compare.py $(BUILD)/shoal $(ARGS)
 
 bench-tables:
 	bench/tables.sh tables.py $(ARGS)

@@ -46,6 +46,7 @@ static void print_help(FILE *stream)
                 "Environment:\n"
                 "  SHOAL_THREADS  the most threads to use, unless --threads is given\n"
                 "  SHOAL_ISA      the best instruction set to use: scalar, avx2, avx512 or neon\n"
+                "  SHOAL_CHECK    1 checks every launch on the CPU, as 'shoal check' does\n"
                 "  SHOAL_TRACE    a file for a trace of all calls and launches, for Perfetto\n\n"
                 "Exit codes: 0 done; 1 a negative verdict; 2 wrong usage or bad input;\n"
                 "3 a device or the system failed.\n",

@@ -1,4 +1,4 @@
-foreach(example vector_add bitonic_sort buffer_sort profile tune)
+foreach(example vector_add bitonic_sort buffer_sort profile tune check)
   add_executable(example_${example} ${example}.c)
   target_link_libraries(example_${example} PRIVATE shoal::static)
   set_target_properties(example_${example} PROPERTIES OUTPUT_NAME ${example})

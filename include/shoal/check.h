@@ -80,8 +80,8 @@ typedef struct shoal_check_options {
  * same input. The buffers get what the last of them wrote, unless it crashed or ran out of time.
  *
  * Faults are findings, not failures: the status is SHOAL_OK. The kernel runs in a child process
- * and on copies of the buffers, so it can't harm the caller. The check takes about seven times the
- * memory of the buffers that the kernel writes, and once more that of the others. */
+ * and on copies of the buffers, so it can't harm the caller. Beside those copies, the check takes
+ * 8 to 32 bytes for each element that the kernel uses through a pointer that is not const. */
 SHOAL_API shoal_status shoal_check_launch(shoal_queue *queue, shoal_program *program,
                                           const char *kernel, const shoal_launch_size *size,
                                           const shoal_argument *arguments, size_t argument_count,

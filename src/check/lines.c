@@ -4,57 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arithmetic.h"
+#include "check/dwarf.h"
 
-enum { FIRST_VERSION = 2, LAST_VERSION = 4, LAST_OPCODE = 255 };
+enum { LAST_OPCODE = 255 };
 enum { EXTENDED, COPY, ADVANCE_PC, ADVANCE_LINE, SET_FILE, CONST_ADD_PC = 8, FIXED_ADVANCE_PC };
 enum { END_SEQUENCE = 1, SET_ADDRESS };
-
-/* Reading past the end gives zeros. */
-static shoal_span take(shoal_span *rest, size_t size)
-{
-    shoal_span taken = {rest->bytes, min_size(size, rest->size)};
-    *rest = (shoal_span){rest->bytes + taken.size, rest->size - taken.size};
-    return taken;
-}
-
-static uint64_t take_number(shoal_span *rest, size_t size)
-{
-    uint64_t number = 0;
-    shoal_span taken = take(rest, min_size(size, sizeof number));
-    memcpy(&number, taken.bytes, taken.size);
-    return number;
-}
-
-static uint64_t take_leb128(shoal_span *rest, bool is_signed)
-{
-    uint64_t number = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        uint64_t byte = take_number(rest, 1);
-        number |= (byte & 0x7F) << shift;
-        if (!(byte & 0x80))
-            return is_signed && (byte & 0x40) ? number | ~(uint64_t)0x7F << shift : number;
-    }
-    return number;
-}
-
-static shoal_span take_text(shoal_span *rest)
-{
-    shoal_span text = take(rest, strnlen(rest->bytes, rest->size));
-    (void)take(rest, 1);
-    return text;
-}
-
-/* Arrays here grow when their count is a power of two. */
-static bool make_room(void *array, size_t count, size_t element_size)
-{
-    void *old = NULL;
-    memcpy(&old, array, sizeof old);
-    void *grown = count & (count - 1) ? old : realloc(old, max_size(2 * count, 1) * element_size);
-    if (grown)
-        memcpy(array, &grown, sizeof grown);
-    return grown != NULL;
-}
 
 /* Folder 0 is the compiler's working folder, which the source's own name for the file left out. */
 static bool add_file(shoal_lines *lines, shoal_span folders, uint64_t index, shoal_span name)
@@ -185,8 +139,9 @@ static int compare_starts(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-bool shoal_read_lines(shoal_span section, shoal_lines *lines)
+bool shoal_read_lines(shoal_span file, shoal_lines *lines)
 {
+    shoal_span section = shoal_elf_section(file, ".debug_line");
     while (section.size > 0)
         if (!read_unit(take(&section, take_number(&section, 4)), lines))
             return false;
@@ -201,6 +156,7 @@ void shoal_free_lines(shoal_lines *lines)
         free(lines->files[i]);
     free(lines->files);
     free(lines->lines);
+    free(lines->calls);
 }
 
 const shoal_line *shoal_find_line(const shoal_lines *lines, size_t address)

@@ -12,13 +12,16 @@ typedef struct shoal_line {
 typedef struct shoal_lines {
     shoal_line *lines; /* by address */
     size_t count;
+    shoal_line *calls; /* inlined code, with the line that calls it; the outer before the inner */
+    size_t call_count;
     char **files;
     size_t file_count;
 } shoal_lines;
 
-/* Reads a .debug_line section into zeroed `lines`. False if memory ran out. Free them either way.
- */
-bool shoal_read_lines(shoal_span section, shoal_lines *lines);
+/* Both read into zeroed `lines`, in this order, and are false if memory ran out. Free the lines
+ * either way. */
+bool shoal_read_lines(shoal_span file, shoal_lines *lines);
+bool shoal_read_inlined_calls(shoal_span file, shoal_lines *lines);
 void shoal_free_lines(shoal_lines *lines);
 
 /* NULL if no line has that address. */

@@ -9,15 +9,17 @@
 
 extern const char shoal_check_prelude_entry[], shoal_check_prelude_threads[];
 
-enum { MOST_OWN_FLAGS = 32 };
+enum { MOST_OWN_FLAGS = 32 /* with a NULL */ };
 
-/* Without optimisation, each access of the source is made, and at its own line. */
 static const char *const common_flags[] = {"-O0",
                                            "-w",
                                            "-fsanitize=thread",
                                            "-fno-omit-frame-pointer",
                                            "-fno-lto",
                                            "-fno-builtin-printf",
+                                           "-fno-builtin-memcpy",
+                                           "-fno-builtin-memmove",
+                                           "-fno-builtin-memset",
                                            "-gdwarf-4",
                                            "-g1",
                                            "-U_FORTIFY_SOURCE",
@@ -25,14 +27,23 @@ static const char *const common_flags[] = {"-O0",
                                            NULL};
 
 /* For a wrong guess at the compiler, or an old one, the others are tried. */
-enum { GCC, CLANG, OLD, DIALECTS };
+enum { GCC, CLANG, OLD_GCC, OLD_CLANG, DIALECTS };
+
+/* Each access of the source must be made, and at its own line, so nothing is optimised. But GCC has
+ * no hook for a struct that a call takes or returns, as in `out[i] = make_float4(...)`. So it must
+ * inline every call, for which it needs -Og. */
+#define GCC_ONLY_INLINES                                                                           \
+    "-Og", "-gstatement-frontiers", "-fno-tree-fre", "-fno-tree-dce", "-fno-tree-dse",             \
+        "-fno-tree-sra", "-fno-thread-jumps", "-fno-reorder-blocks", "-fno-shrink-wrap",           \
+        "-fno-ipa-pure-const", "-fno-ipa-reference", "-fno-ipa-reference-addressable"
 
 static const char *const dialect_flags[DIALECTS][MOST_OWN_FLAGS / 2] = {
-    [GCC] = {"--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",
-             "-ftoplevel-reorder", "-fno-ipa-icf" /* which Clang refuses */},
+    [GCC] = {GCC_ONLY_INLINES, "--param=tsan-distinguish-volatile=1",
+             "--param=tsan-instrument-func-entry-exit=0"},
     [CLANG] = {"-mllvm", "-tsan-distinguish-volatile", "-mllvm",
                "-tsan-instrument-read-before-write", "-fno-sanitize-thread-func-entry-exit",
                "-fdebug-compilation-dir=."},
+    [OLD_GCC] = {GCC_ONLY_INLINES},
 };
 
 static const char **append(const char **end, const char *const *flags)
@@ -54,7 +65,7 @@ static shoal_status compile(const shoal_cpu_program *program, const shoal_substi
     shoal_compiler compiler = program->compiler;
     compiler.flags = (char *const *)flags;
     const bool is_gcc = shoal_seems_gcc(&compiler);
-    const int dialects[DIALECTS] = {is_gcc ? GCC : CLANG, is_gcc ? CLANG : GCC, OLD};
+    const int dialects[DIALECTS] = {is_gcc ? GCC : CLANG, is_gcc ? CLANG : GCC, OLD_GCC, OLD_CLANG};
     shoal_status status = SHOAL_ERROR_COMPILE;
     for (int i = 0; i < DIALECTS && status == SHOAL_ERROR_COMPILE; i++) {
         (void)append(end, dialect_flags[dialects[i]]);
@@ -109,8 +120,8 @@ static bool list_arrays(shoal_span file, shoal_checked_program *checked)
 static shoal_status examine(shoal_checked_program *checked)
 {
     shoal_span file = {checked->module->file, checked->module->file_bytes};
-    if (!file.bytes || !list_arrays(file, checked) ||
-        !shoal_read_lines(shoal_elf_section(file, ".debug_line"), &checked->lines))
+    if (!file.bytes || !list_arrays(file, checked) || !shoal_read_lines(file, &checked->lines) ||
+        !shoal_read_inlined_calls(file, &checked->lines))
         return fail_for_memory();
     Dl_info place;
     checked->switchboard = dlsym(checked->module->library, SHOAL_SWITCHBOARD);

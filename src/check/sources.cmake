@@ -11,6 +11,7 @@ set(run_sources
   check/run/scheduler.c
   check/run/shadows.c
   check/run/signals.c
+  check/run/tiles.c
 )
 target_sources(shoal_objects PRIVATE
   ${run_sources}
@@ -18,6 +19,7 @@ target_sources(shoal_objects PRIVATE
   check/check.c
   check/elf.c
   check/findings.c
+  check/inlined.c
   check/lines.c
   check/process.c
   check/program.c

@@ -42,6 +42,7 @@ typedef struct shoal_actor {
     uint16_t site;
     uint8_t action; /* a shoal_action */
     bool is_volatile;
+    bool is_in_flight; /* it is an asynchronous tile copy */
 } shoal_actor;
 
 /* A finding before it is put into words. */

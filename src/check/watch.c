@@ -16,6 +16,13 @@
  * its sorts write with no copy that we could see, but then the pattern is gone. */
 static const unsigned char pattern[4] = {0xD3, 0xA9, 0xFB, 0x7F};
 
+typedef struct shoal_blanks {
+    /* Of the last launch that might have written it. */
+    char place[256], name[64];
+    size_t element_size; /* 0 if there is nothing to tell */
+    uint64_t bits[];
+} shoal_blanks;
+
 /* Launches are checked one at a time, since several queues may share a buffer's bits. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static shoal_findings *shown; /* so that a launch in a loop doesn't repeat them */
@@ -25,9 +32,14 @@ bool shoal_is_watching(void)
     return shoal_get_environment()->checks;
 }
 
+static shoal_blanks *blanks_of(const shoal_buffer *buffer)
+{
+    return buffer ? ((const shoal_cpu_buffer *)buffer)->blanks : NULL;
+}
+
 static uint64_t *bits_of(const shoal_buffer *buffer)
 {
-    return ((const shoal_cpu_buffer *)buffer)->blanks;
+    return blanks_of(buffer) ? blanks_of(buffer)->bits : NULL;
 }
 
 /* Without memory for its bits, the buffer counts as written. */
@@ -35,7 +47,9 @@ void shoal_watch_buffer(shoal_buffer *buffer)
 {
     if (!shoal_is_watching())
         return;
-    uint64_t *bits = ((shoal_cpu_buffer *)buffer)->blanks = calloc(bytes_for_bits(buffer->size), 1);
+    ((shoal_cpu_buffer *)buffer)->blanks =
+        calloc(sizeof(shoal_blanks) + bytes_for_bits(buffer->size), 1);
+    uint64_t *bits = bits_of(buffer);
     if (!bits)
         return;
     set_bits(bits, 0, buffer->size, true);
@@ -70,23 +84,63 @@ static size_t offset_in(const shoal_buffer *buffer, const char *address)
     return (size_t)((uintptr_t)address - (uintptr_t)shoal_cpu_address(buffer, 0));
 }
 
+/* Only a note, since a program may well read a whole buffer and use a part. */
+static void watch_read(const shoal_buffer *buffer, size_t start, size_t end)
+{
+    shoal_blanks *blanks = blanks_of(buffer);
+    const size_t size = blanks->element_size;
+    if (size == 0)
+        return;
+    notice_writes(buffer, start, end);
+    for (size_t first = 0, last = start; next_run(blanks->bits, end, &first, &last);) {
+        if (divide_up(first, size) >= last / size)
+            continue;
+        (void)dprintf(STDERR_FILENO,
+                      "%s: note: the host reads elements that were never written, first "
+                      "%s[%zu..%zu]\n",
+                      blanks->place, blanks->name, divide_up(first, size), last / size - 1);
+        blanks->element_size = 0;
+        return;
+    }
+}
+
+static void watch_write(const shoal_buffer *buffer, size_t start, size_t size,
+                        const shoal_buffer *source, const char *from)
+{
+    set_bits(bits_of(buffer), start, start + size, false);
+    if (!bits_of(source))
+        return;
+    const size_t offset = offset_in(source, from);
+    notice_writes(source, offset, offset + size);
+    for (size_t first = 0, end = offset; next_run(bits_of(source), offset + size, &first, &end);)
+        set_bits(bits_of(buffer), start + first - offset, start + end - offset, true);
+}
+
 void shoal_watch_transfer(shoal_buffer *const buffers[2], const char *to, const char *from,
                           size_t size)
 {
-    const size_t start = offset_in(buffers[0], to);
-    uint64_t *bits = bits_of(buffers[0]);
-    if (!bits || start >= buffers[0]->size) /* or else it is a read */
+    if (!blanks_of(buffers[0]))
         return;
     (void)pthread_mutex_lock(&lock);
-    set_bits(bits, start, start + size, false);
-    if (buffers[1] && bits_of(buffers[1])) {
-        const size_t source = offset_in(buffers[1], from);
-        notice_writes(buffers[1], source, source + size);
-        for (size_t first = 0, end = source;
-             next_run(bits_of(buffers[1]), source + size, &first, &end);)
-            set_bits(bits, start + first - source, start + end - source, true);
-    }
+    if (offset_in(buffers[0], to) < buffers[0]->size)
+        watch_write(buffers[0], offset_in(buffers[0], to), size, buffers[1], from);
+    else
+        watch_read(buffers[0], offset_in(buffers[0], from), offset_in(buffers[0], from) + size);
     (void)pthread_mutex_unlock(&lock);
+}
+
+static void remember_uses(const shoal_launch_plan *plan)
+{
+    const shoal_kernel_facts *kernel = plan->kernel->facts;
+    for (size_t i = 0; i < kernel->info.parameter_count; i++) {
+        const shoal_parameter_info *parameter = kernel->info.parameters[i];
+        shoal_blanks *blanks = blanks_of(plan->values[i].buffer);
+        if (!blanks || parameter->flags & SHOAL_PARAMETER_CONST)
+            continue;
+        (void)snprintf(blanks->place, sizeof blanks->place, "%s:%u", kernel->file, kernel->line);
+        (void)snprintf(blanks->name, sizeof blanks->name, "%s", parameter->name);
+        blanks->element_size = plan->values[i].as.offset ? 0 : shoal_element_size(parameter);
+    }
 }
 
 typedef struct watched_launch {
@@ -125,9 +179,12 @@ static shoal_status run_watched(shoal_command *command)
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory to check a launch");
     shoal_inspection inspection = {shoal_get_environment()->check_seconds, .is_kept = true};
     (void)pthread_mutex_lock(&lock);
-    shoal_status status = shoal_inspect(&((watched_launch *)command)->plan, &inspection, findings);
+    const shoal_launch_plan *plan = &((watched_launch *)command)->plan;
+    shoal_status status = shoal_inspect(plan, &inspection, findings);
     if (status == SHOAL_OK)
         status = show(findings);
+    if (status == SHOAL_OK)
+        remember_uses(plan);
     (void)pthread_mutex_unlock(&lock);
     shoal_findings_release(findings);
     return status;

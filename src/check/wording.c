@@ -99,6 +99,8 @@ static const char *race_hint(const shoal_sighting *race, bool is_block)
     const shoal_actor *first = &race->actors[0];
     const shoal_actor *second = &race->actors[1];
     const bool is_one_block = first->block == second->block;
+    if (first->is_in_flight || second->is_in_flight)
+        return "the tile is still being copied; call shoal_tile_wait first";
     if (second->action == SHOAL_UPDATES)
         return is_one_block ? "put __syncthreads() between them, or make both atomics"
                             : "make both atomics, or do the plain access in another launch";
@@ -153,9 +155,9 @@ static void word_bounds(shoal_kept_finding *kept, const shoal_sighting *stray, c
     if (stray->offset >= 0 && finding->index < length) /* it starts inside */
         finding->index = length;
     const char *others =
-        lowest < highest
-            ? shoal_keep_text(kept, "; indices reach from %" PRId64 " to %" PRId64, lowest, highest)
-            : "";
+        lowest < highest ? shoal_keep_text(kept, "; bad indices go from %" PRId64 " to %" PRId64,
+                                           lowest, highest)
+                         : "";
     finding->message = shoal_keep_text(
         kept, "%s of %s[%" PRId64 "] is out of bounds: it has %" PRId64 " element%s%s",
         actions[stray->actors[0].action].noun, finding->name, finding->index, length,

@@ -120,6 +120,19 @@ __global__ void looks_back_through_volatile_flags(ARGUMENTS) // launch --grid 16
     }
 }
 
+__global__ void looks_back_through_packed_words(ARGUMENTS) // launch --grid 16 --block 8
+{
+    volatile int *totals = sum + 1;
+    out[ME] = 0;
+    if (threadIdx.x == 0) {
+        const int tile = atomicAdd(sum, 1);
+        int before = 0;
+        while (tile > 0 && (before = totals[tile - 1]) == 0) {
+        }
+        totals[tile] = before + 1;
+    }
+}
+
 __global__ void waits_for_a_later_thread(ARGUMENTS)
 {
     __shared__ int flag, data;
@@ -174,6 +187,20 @@ __global__ void copies_a_struct_with_padding(ARGUMENTS)
     __syncthreads();
     padded other = items[63 - threadIdx.x];
     out[ME] = other.tag;
+}
+
+__device__ int2 repeated(int value, int times)
+{
+    return times == 0 ? make_int2(value, value) : repeated(value, times - 1);
+}
+
+__global__ void stores_returned_vectors(ARGUMENTS)
+{
+    __shared__ int2 pairs[64];
+    pairs[threadIdx.x] = make_int2(1, 2);
+    __syncthreads();
+    if (ME < 64)
+        ((int2 *)out)[ME] = repeated(pairs[63 - threadIdx.x].y, ME % 3);
 }
 
 __global__ void uses_private_memory(ARGUMENTS)

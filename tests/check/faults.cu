@@ -92,6 +92,12 @@ __global__ void copies_structs_over_each_other(ARGUMENTS)
     ((triple *)sum)[ME % 40 / 2] = ((const triple *)in)[ME % 40]; // finds race sum
 }
 
+__global__ void stores_a_returned_vector(ARGUMENTS)
+{
+    out[ME] = 0;
+    ((int2 *)sum)[threadIdx.x] = make_int2(ME, 0); // finds race sum
+}
+
 __global__ void clears_with_memset(ARGUMENTS)
 {
     if (ME == 127)
@@ -274,6 +280,16 @@ __global__ void transposes_without_a_barrier(ARGUMENTS) // launch --grid 1,2 --b
     out[at] = square[threadIdx.x][threadIdx.y]; // finds race square
 }
 
+__global__ void uses_a_tile_before_the_wait(ARGUMENTS) // launch --grid 2 --block 1
+{
+    __shared__ int tile[64];
+    shoal_tile_ticket ticket = shoal_tile_copy_async(tile, in + blockIdx.x * 64, 64);
+    __syncthreads();
+    SHOAL_FOR(i, 64)
+        out[blockIdx.x * 64 + i] = tile[i]; // finds race tile
+    shoal_tile_wait(ticket);
+}
+
 // Unwritten outputs
 
 __global__ void drops_the_remainder(ARGUMENTS) // finds unwritten out; launch --grid 3
@@ -325,6 +341,16 @@ __global__ void straddles_the_end(ARGUMENTS)
     out[ME] = ME == 0 ? ((const triple *)in)[41].a : 0;
     if (ME == 0)
         ((triple *)sum)[42] = ((const triple *)in)[0]; // finds out-of-bounds sum
+}
+
+__device__ int total_of(triple parts)
+{
+    return parts.a + parts.b + parts.c;
+}
+
+__global__ void passes_a_struct_from_outside(ARGUMENTS)
+{
+    out[ME] = total_of(((const triple *)in)[ME]); // finds out-of-bounds in
 }
 
 __global__ void follows_a_null_pointer(ARGUMENTS)
@@ -390,6 +416,12 @@ __global__ void forgets_to_clear_its_bins(ARGUMENTS)
 {
     __shared__ int bins[4];
     out[ME] = atomicAdd(&bins[in[ME] % 4], 1); // finds uninitialized bins
+}
+
+__global__ void never_writes_its_array(ARGUMENTS)
+{
+    __shared__ int tile[64];
+    out[ME] = tile[threadIdx.x]; // finds uninitialized tile
 }
 
 __global__ void accumulates_into_the_output(ARGUMENTS)

@@ -46,7 +46,9 @@ def test_there_are_many_faults():
 def test_findings(name, words, expected, compiler):
     if not shutil.which(compiler):
         pytest.skip(f"{compiler} is not installed")
-    report = report_of(check(HERE / name, f"{words} {ARGUMENTS} --compiler {compiler} --json"))
+    report = report_of(
+        check(HERE / name, f"{words} {ARGUMENTS} --compiler {compiler} --compiler-flags=-Og --json")
+    )
     findings = report["findings"]
     assert {
         (each["kind"], each["line"], each.get("name", "").split(" ")[0] or None)

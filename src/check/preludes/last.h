@@ -8,8 +8,21 @@
 #define __shared__ static _Thread_local __attribute__((aligned(SHOAL_ARRAY_SPACING)))
 #endif
 
+#undef __global__
+#define __global__ static __attribute__((flatten, noinline))
+
 #undef shoal_in_block_memory
 #define shoal_in_block_memory(address) (address)
+
+/* The CPU makes these copies at once, but other devices don't. */
+#undef shoal_tile_copy_async
+#undef shoal_tile_wait
+#define shoal_tile_copy_async(to, from, count)                                                     \
+    ({                                                                                             \
+        enum { shoal_is_async = 1 };                                                               \
+        shoal_tile_copy(to, from, count);                                                          \
+    })
+#define shoal_tile_wait(ticket) (SHOAL_BARRIER_HOOK(), shoal_checked_tile_wait(ticket))
 
 /* The maths library's own stores are not observed. */
 #define SHOAL_STORE_HERE(name, type, part_type)                                                    \

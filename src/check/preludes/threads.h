@@ -1,8 +1,6 @@
 /* Stands in for the CPU prelude's fibers, since the checker runs the threads itself. The names here
  * are defined in assembly, by check/text.c. Positions are const so that reading them is not
  * observed, and sizes are variables so that one compilation serves every block size. */
-#undef SHOAL_INLINE
-#define SHOAL_INLINE static inline /* a frame of its own leads back to the user's line */
 
 #define __thread /* there is one thread, and such storage is for block arrays alone */
 
@@ -30,9 +28,13 @@ SHOAL_CHECKER bool shoal_is_first_past_barrier(void);
 SHOAL_CHECKER uint shoal_meet_warp(uint mask, uint64_t bits);
 SHOAL_CHECKER uint64_t shoal_offered_by(uint lane);
 SHOAL_CHECKER void shoal_checked_fence(bool is_for_device);
-SHOAL_CHECKER void shoal_checked_tile(const volatile void *to, const volatile void *from,
-                                      size_t bytes);
+SHOAL_CHECKER int shoal_checked_tile(const volatile void *to, const volatile void *from,
+                                     size_t bytes, size_t element_size, bool is_async);
+SHOAL_CHECKER void shoal_checked_tile_wait(int ticket);
 SHOAL_CHECKER void shoal_checked_return(void);
 
 #define SHOAL_FENCE_HOOK(is_for_device) shoal_checked_fence(is_for_device)
-#define SHOAL_TILE_HOOK(to, from, bytes) shoal_checked_tile(to, from, bytes)
+#define SHOAL_TILE_HOOK(to, from, bytes)                                                           \
+    shoal_checked_tile(to, from, bytes, sizeof *(to), shoal_is_async)
+
+enum { shoal_is_async }; /* which last.h shadows */

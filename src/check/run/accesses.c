@@ -128,12 +128,37 @@ ALWAYS_INLINE shoal_stamp find_conflict(const access *own, unsigned plane, size_
     return conflicts(own, second) ? second : 0;
 }
 
+ALWAYS_INLINE bool share_warp(shoal_stamp a, shoal_stamp b)
+{
+    return a >= shoal_run.stint && b >= shoal_run.stint &&
+           stamp_rank(a) / SHOAL_WARP_LANES == stamp_rank(b) / SHOAL_WARP_LANES;
+}
+
+/* A volatile word of global memory may be its own message, as in a scan's look-back, and needs no
+ * fence then. It does if it is data that an atomic hands off: its writer went on to an atomic, and
+ * its reader has just come from one. Within a warp, volatile marks a belief in lockstep. */
+NEVER_INLINE bool is_volatile_message(const access *own, shoal_stamp other, unsigned plane)
+{
+    const bool is_write_and_read = (plane == WRITES) != (own->action == SHOAL_WRITES);
+    if (own->shadow->is_block || !is_write_and_read || plane == UPDATES ||
+        own->action == SHOAL_UPDATES || share_warp(other, own->stamp))
+        return false;
+    return plane != WRITES || !shoal_run.block.is_after_atomic ||
+           other >= shoal_last_atomic_near(other);
+}
+
+ALWAYS_INLINE bool judge_conflict(const access *own, size_t cell, shoal_stamp other, unsigned plane)
+{
+    if (own->stamp & other & VOLATILE_BIT && is_volatile_message(own, other, plane))
+        return false;
+    report_race(own, cell, other, plane);
+    return true;
+}
+
 ALWAYS_INLINE bool races_with(const access *own, unsigned plane, size_t cell)
 {
     const shoal_stamp other = find_conflict(own, plane, cell);
-    if (UNLIKELY(other))
-        report_race(own, cell, other, plane);
-    return other != 0;
+    return UNLIKELY(other) && judge_conflict(own, cell, other, plane);
 }
 
 /* Two writes that are both kept had one value, or have been reported, so a read needs only one. */
@@ -145,14 +170,7 @@ ALWAYS_INLINE bool races_with_writes(const access *own, size_t cell)
     const shoal_stamp second = stamp_at(own, WRITES + 1, cell);
     if (second >= own->floor && is_ordered(second))
         return false;
-    report_race(own, cell, first, WRITES);
-    return true;
-}
-
-ALWAYS_INLINE bool share_warp(shoal_stamp a, shoal_stamp b)
-{
-    return a >= shoal_run.stint && b >= shoal_run.stint &&
-           stamp_rank(a) / SHOAL_WARP_LANES == stamp_rank(b) / SHOAL_WARP_LANES;
+    return judge_conflict(own, cell, first, WRITES);
 }
 
 /* Of three accesses that nothing orders, it keeps two that are not of one warp, since one warp
@@ -220,23 +238,21 @@ ALWAYS_INLINE void check_written(const access *own, size_t first, size_t end, un
     }
 }
 
-/* NULL if the access is none of ours to judge, or has been. */
-ALWAYS_INLINE shoal_shadow *find_shadow(uintptr_t address, size_t size, shoal_action action,
-                                        shoal_caller caller)
+/* NULL unless one holds the whole range. */
+ALWAYS_INLINE shoal_shadow *shadow_of(uintptr_t address, size_t size)
 {
     shoal_shadow *shadow = NULL;
     if (address - shoal_run.slots < shoal_run.slot_bytes)
         shadow = &shoal_run.shadows[(address - shoal_run.slots) >> shoal_run.slot_shift];
     else if (address - shoal_run.storage < shoal_run.storage_bytes)
         shadow = shoal_run.arrays[(address - shoal_run.storage) >> SHOAL_ARRAY_SHIFT];
-    else if (address - shoal_run.stacks < shoal_run.stack_bytes)
-        return NULL;
     const size_t offset = shadow ? address - (uintptr_t)shadow->start : 0;
-    if (UNLIKELY(!shadow || offset >= shadow->size || size > shadow->size - offset)) {
-        shoal_judge_stray_access(address, size, action, caller);
-        return NULL;
-    }
-    return shadow->is_ours ? NULL : shadow;
+    return shadow && offset < shadow->size && size <= shadow->size - offset ? shadow : NULL;
+}
+
+ALWAYS_INLINE bool is_private(uintptr_t address)
+{
+    return address - shoal_run.stacks < shoal_run.stack_bytes;
 }
 
 ALWAYS_INLINE bool is_releasing(void)
@@ -273,7 +289,7 @@ ALWAYS_INLINE void judge_cells(const access *own, unsigned plane, unsigned flags
     }
 }
 
-/* Returns the shadow, or NULL as find_shadow does. */
+/* Returns the shadow, or NULL if the memory has none to judge by. */
 ALWAYS_INLINE const shoal_shadow *observe(uintptr_t address, size_t size, unsigned plane,
                                           unsigned flags, shoal_caller caller)
 {
@@ -283,8 +299,10 @@ ALWAYS_INLINE const shoal_shadow *observe(uintptr_t address, size_t size, unsign
                                                   : SHOAL_UPDATES;
     if (plane == WRITES || plane == UPDATES)
         settle_write();
-    shoal_shadow *shadow = find_shadow(address, size, action, caller);
-    if (!shadow)
+    shoal_shadow *shadow = shadow_of(address, size);
+    if (UNLIKELY(!shadow && !is_private(address)))
+        shoal_judge_stray_access(address, size, action, caller);
+    if (!shadow || shadow->is_ours)
         return NULL;
     shoal_thread *thread = shoal_run.thread;
     thread->has_left = false;
@@ -322,6 +340,20 @@ void shoal_observe_range(const void *start, size_t size, shoal_action action, un
         (void)observe((uintptr_t)start, size, WRITES, flags, caller);
 }
 
+void shoal_restamp(const void *start, size_t size, shoal_plane plane, shoal_stamp stamp)
+{
+    const shoal_shadow *shadow = shadow_of((uintptr_t)start, size);
+    if (!shadow || !shadow->planes[plane])
+        return;
+    const size_t offset = (size_t)((const char *)start - shadow->start);
+    for (size_t cell = offset >> shadow->cell_shift; cell < (offset + size) >> shadow->cell_shift;
+         cell++) {
+        shadow->planes[plane][cell] = stamp;
+        if (shadow->planes[plane + 1] && shadow->planes[plane + 1][cell] & IN_FLIGHT_BIT)
+            shadow->planes[plane + 1][cell] = 0;
+    }
+}
+
 void shoal_observe_atomic(uintptr_t address, size_t size, bool writes, unsigned flags,
                           shoal_caller caller)
 {
@@ -332,6 +364,8 @@ void shoal_observe_atomic(uintptr_t address, size_t size, bool writes, unsigned 
                                         : observe(address, size, POLLS, flags, caller);
     if (writes)
         shoal_release_to(address, shadow && shadow->is_block);
+    if (writes && shadow && !shadow->is_block && !(flags & ACCESS_VOLATILE))
+        shoal_note_global_atomic();
     if (!(flags & ACCESS_STORE_ONLY))
         shoal_note_poll(address, size, site_of(caller));
 }
@@ -339,13 +373,18 @@ void shoal_observe_atomic(uintptr_t address, size_t size, bool writes, unsigned 
 /* It counts as an atomic if a fence has just prepared it, as when it sets a flag. */
 static void observe_volatile_write(uintptr_t address, size_t size, shoal_caller caller)
 {
-    if (address - shoal_run.stacks < shoal_run.stack_bytes)
+    if (is_private(address))
         return;
-    if (shoal_run.thread->is_after_fence)
+    if (shoal_run.thread->is_after_fence) {
         shoal_observe_atomic(address, size, true,
                              ACCESS_VOLATILE | ACCESS_BLIND | ACCESS_STORE_ONLY, caller);
-    else
-        (void)observe(address, size, WRITES, ACCESS_VOLATILE, caller);
+    } else {
+        const shoal_shadow *shadow = observe(address, size, WRITES, ACCESS_VOLATILE, caller);
+        if (shadow && !shadow->is_block) {
+            shoal_run.block.is_after_atomic = false;
+            (void)shoal_advance_time(); /* to tell a later atomic from an earlier one */
+        }
+    }
     shoal_run.thread->is_after_fence = false;
 }
 
@@ -370,7 +409,7 @@ static void write_range(const void *start, size_t size)
     }                                                                                              \
     static void read_volatile_##size(uintptr_t address)                                            \
     {                                                                                              \
-        if (address - shoal_run.stacks >= shoal_run.stack_bytes)                                   \
+        if (!is_private(address))                                                                  \
             shoal_observe_atomic(address, size, false, ACCESS_VOLATILE, CALLER());                 \
     }                                                                                              \
     static void write_volatile_##size(uintptr_t address)                                           \

@@ -15,13 +15,6 @@ static void wait_at_barrier(void)
     shoal_suspend_thread(THREAD_AT_BARRIER);
 }
 
-static bool is_first_past_barrier(void)
-{
-    const bool is_first = shoal_run.block.is_barrier_fresh;
-    shoal_run.block.is_barrier_fresh = false;
-    return is_first;
-}
-
 static uint32_t meet_warp(uint32_t mask, uint64_t bits)
 {
     shoal_thread *thread = shoal_run.thread;
@@ -46,19 +39,6 @@ static void fence(bool is_for_device)
 static void fence_for_device(void)
 {
     fence(true);
-}
-
-/* The other threads have yet to resume, so the barrier that they wait at can follow the copy. */
-static void copy_tile(void *to, const void *from, size_t bytes)
-{
-    if (!is_first_past_barrier() || bytes == 0)
-        return;
-    const shoal_caller caller = CALLER();
-    shoal_observe_range(from, bytes, SHOAL_READS, ACCESS_WHOLE, caller);
-    shoal_observe_range(to, bytes, SHOAL_WRITES, 0, caller);
-    memmove(to, from, bytes);
-    settle_write();
-    shoal_order_barrier();
 }
 
 static void note_return(void)
@@ -116,11 +96,12 @@ static void abort_kernel(void)
 
 static const shoal_hook other_hooks[] = {
     HOOK("shoal_meet_block", wait_at_barrier),
-    HOOK("shoal_is_first_past_barrier", is_first_past_barrier),
+    HOOK("shoal_is_first_past_barrier", shoal_is_first_past_barrier),
     HOOK("shoal_meet_warp", meet_warp),
     HOOK("shoal_offered_by", offered_by),
     HOOK("shoal_checked_fence", fence),
-    HOOK("shoal_checked_tile", copy_tile),
+    HOOK("shoal_checked_tile", shoal_copy_tile),
+    HOOK("shoal_checked_tile_wait", shoal_wait_for_tile),
     HOOK("shoal_checked_return", note_return),
     HOOK("__tsan_atomic_thread_fence", fence_for_device),
     HOOK("memcpy", copy),

@@ -20,6 +20,16 @@ static uint16_t number_line(const shoal_line *line)
     return (uint16_t)log->site_count++;
 }
 
+static bool is_users(const shoal_lines *lines, const shoal_line *line)
+{
+    return line && !starts_with(lines->files[line->file], "<shoal");
+}
+
+static bool has_address(const shoal_line *line, uintptr_t offset)
+{
+    return line->start <= offset && offset < line->end;
+}
+
 static uint16_t site_in_module(uintptr_t offset)
 {
     uint16_t *site = &shoal_run.site_at[offset];
@@ -27,10 +37,14 @@ static uint16_t site_in_module(uintptr_t offset)
         return *site;
     const shoal_lines *lines = &shoal_run.trial->program->lines;
     const shoal_line *line = shoal_find_line(lines, offset);
-    const char *file = line ? lines->files[line->file] : "<shoal";
-    *site = starts_with(file, "<shoal entry>") ? ENTRY_SITE
-            : starts_with(file, "<shoal")      ? PRELUDE_SITE
-                                               : number_line(line);
+    for (size_t i = lines->call_count; i-- > 0 && !is_users(lines, line);)
+        if (has_address(&lines->calls[i], offset))
+            line = &lines->calls[i];
+    if (is_users(lines, line))
+        *site = number_line(line);
+    else
+        *site = line && starts_with(lines->files[line->file], "<shoal entry>") ? ENTRY_SITE
+                                                                               : PRELUDE_SITE;
     return *site;
 }
 
@@ -60,11 +74,16 @@ uint16_t shoal_look_up_site(shoal_caller caller)
     return UNKNOWN_SITE;
 }
 
-unsigned shoal_count_user_frames(shoal_caller caller)
+unsigned shoal_count_user_calls(shoal_caller caller)
 {
+    const shoal_lines *lines = &shoal_run.trial->program->lines;
     unsigned count = 0;
-    for (; is_in_module(caller); caller = outer_caller(caller))
-        count += site_in_module(caller.address - shoal_run.module) >= FIRST_SITE;
+    for (; is_in_module(caller); caller = outer_caller(caller)) {
+        const uintptr_t offset = caller.address - shoal_run.module;
+        count += is_users(lines, shoal_find_line(lines, offset));
+        for (size_t i = 0; i < lines->call_count; i++)
+            count += has_address(&lines->calls[i], offset) && is_users(lines, &lines->calls[i]);
+    }
     return count;
 }
 
@@ -78,14 +97,14 @@ uint64_t shoal_place_of(shoal_caller caller)
 
 shoal_actor shoal_actor_of(shoal_stamp stamp, shoal_action action)
 {
-    return (shoal_actor){shoal_block_of(stamp), stamp_rank(stamp), stamp_site(stamp),
-                         (uint8_t)action, stamp & VOLATILE_BIT};
+    return (shoal_actor){shoal_block_of(stamp), stamp_rank(stamp),    stamp_site(stamp),
+                         (uint8_t)action,       stamp & VOLATILE_BIT, stamp & IN_FLIGHT_BIT};
 }
 
 shoal_actor shoal_actor_in_block(uint32_t rank, shoal_action action)
 {
     return (shoal_actor){shoal_run.block.index, (uint16_t)rank, shoal_run.threads[rank].site,
-                         (uint8_t)action, false};
+                         (uint8_t)action,       false,          false};
 }
 
 static bool is_repeat(const shoal_sighting *a, const shoal_sighting *b)
@@ -109,6 +128,7 @@ void shoal_report(const shoal_sighting *sighting)
         if (latest + !is_final >= (uint32_t)SHOAL_MOST_SIGHTINGS >> is_note)
             return;
         *first = *sighting;
+        first->size = shoal_run.tile_element_size ? shoal_run.tile_element_size : first->size;
         first->lowest = first->highest = sighting->offset;
         log->count++;
     }

@@ -46,6 +46,13 @@ void shoal_open_barrier(void)
     shoal_order_barrier();
 }
 
+bool shoal_is_first_past_barrier(void)
+{
+    const bool is_first = shoal_run.block.is_barrier_fresh;
+    shoal_run.block.is_barrier_fresh = false;
+    return is_first;
+}
+
 static void release(uint32_t index, uint32_t lanes)
 {
     shoal_warp *warp = &shoal_run.warps[index];

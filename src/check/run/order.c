@@ -28,6 +28,7 @@ shoal_stamp shoal_advance_time(void)
 static struct stint {
     shoal_stamp start;
     uint64_t block;
+    shoal_stamp last_atomic;
 } * stints;
 static size_t stint_count, stint_capacity;
 
@@ -42,19 +43,35 @@ void shoal_begin_stint(void)
         shoal_run_free(old, stint_count * sizeof *stints);
     }
     shoal_run.stint = shoal_advance_time();
-    stints[stint_count++] = (struct stint){shoal_run.stint, shoal_run.block.index};
+    stints[stint_count++] = (struct stint){shoal_run.stint, shoal_run.block.index, 0};
 }
 
-uint64_t shoal_block_of(shoal_stamp stamp)
+static const struct stint *stint_of(shoal_stamp stamp)
 {
     if (stamp >= shoal_run.stint)
-        return shoal_run.block.index;
+        return &stints[stint_count - 1];
     size_t low = 0;
     for (size_t high = stint_count; high - low > 1;) {
         size_t middle = (low + high) / 2;
         *(stints[middle].start <= stamp ? &low : &high) = middle;
     }
-    return stints[low].block;
+    return &stints[low];
+}
+
+uint64_t shoal_block_of(shoal_stamp stamp)
+{
+    return stint_of(stamp)->block;
+}
+
+void shoal_note_global_atomic(void)
+{
+    stints[stint_count - 1].last_atomic = shoal_run.now >> TIME_SHIFT << TIME_SHIFT;
+    shoal_run.block.is_after_atomic = true;
+}
+
+shoal_stamp shoal_last_atomic_near(shoal_stamp stamp)
+{
+    return stint_of(stamp)->last_atomic;
 }
 
 static bool covers(const shoal_clock *clock, uint64_t block, shoal_stamp stamp)

@@ -63,6 +63,7 @@ static void visit_shadow(walk *state, shoal_shadow *shadow)
 static void visit_block(walk *state)
 {
     visit(state, &shoal_run.block, sizeof shoal_run.block);
+    visit(state, shoal_run.flights, sizeof shoal_run.flights);
     visit(state, shoal_run.threads, shoal_run.thread_count * sizeof *shoal_run.threads);
     visit(state, shoal_run.warps, shoal_run.warp_count * sizeof *shoal_run.warps);
     for (uint32_t rank = 0; rank < shoal_run.thread_count; rank++) {

@@ -15,11 +15,11 @@
 #define SHOAL_INLINE ALWAYS_INLINE
 #include "lang/preludes/cpu/switch.h"
 
-/* From the top: the time, the thread's rank, the site, and whether the access was volatile. So a
+/* From the top: the time, the thread's rank, the site, and the two bits below. So a
  * later stamp is larger, and 0 is none. A site is a line of the source, numbered in the log. */
 typedef uint64_t shoal_stamp;
 
-enum { VOLATILE_BIT = 1, SITE_SHIFT = 2, RANK_SHIFT = 18, TIME_SHIFT = 28 };
+enum { VOLATILE_BIT = 1, IN_FLIGHT_BIT = 2, SITE_SHIFT = 2, RANK_SHIFT = 18, TIME_SHIFT = 28 };
 enum { UNKNOWN_SITE = 0, PRELUDE_SITE, ENTRY_SITE, FIRST_SITE };
 
 static inline uint16_t stamp_site(shoal_stamp stamp)
@@ -70,6 +70,15 @@ typedef struct shoal_warp {
     shoal_stamp lanes_met[SHOAL_WARP_LANES][SHOAL_WARP_LANES]; /* directly or through others */
 } shoal_warp;
 
+/* An asynchronous tile copy that has not been waited for. */
+typedef struct shoal_flight {
+    const void *to, *from;
+    size_t bytes;
+    uint16_t site;
+} shoal_flight;
+
+enum { MOST_FLIGHTS = 8 };
+
 typedef struct shoal_block {
     uint64_t index;
     uint64_t seat; /* differs among the blocks that have started and not ended */
@@ -78,8 +87,10 @@ typedef struct shoal_block {
     uint32_t at_barrier;
     uint32_t stacks_in_use;
     int32_t stray; /* a thread that ended without a `return` since the last barrier, or -1 */
+    uint32_t tickets, landed; /* counts of its asynchronous copies */
     bool is_barrier_fresh;
-    bool has_knowledge; /* it, or one of its threads */
+    bool is_after_atomic; /* on global memory, with no volatile write there since */
+    bool has_knowledge;   /* it, or one of its threads */
     shoal_knowledge knowledge;
 } shoal_block;
 
@@ -130,6 +141,8 @@ typedef struct shoal_run_state {
     shoal_shadow **arrays; /* by their place in the thread-local storage */
 
     shoal_block block;
+    shoal_flight flights[MOST_FLIGHTS];
+    uint32_t tile_element_size; /* during a tile copy; else 0 */
     shoal_thread *threads;
     shoal_warp *warps;
     uint32_t thread_count, warp_count;
@@ -149,7 +162,7 @@ void shoal_run_free(void *memory, size_t bytes);
 
 /* log.c */
 uint16_t shoal_look_up_site(shoal_caller caller);
-unsigned shoal_count_user_frames(shoal_caller caller);
+unsigned shoal_count_user_calls(shoal_caller caller);
 uint64_t shoal_place_of(shoal_caller caller);
 shoal_actor shoal_actor_of(shoal_stamp stamp, shoal_action action);
 shoal_actor shoal_actor_in_block(uint32_t rank, shoal_action action);
@@ -167,6 +180,8 @@ ALWAYS_INLINE uint16_t site_of(shoal_caller caller)
 shoal_stamp shoal_advance_time(void);
 void shoal_begin_stint(void);
 uint64_t shoal_block_of(shoal_stamp stamp);
+void shoal_note_global_atomic(void);
+shoal_stamp shoal_last_atomic_near(shoal_stamp stamp); /* the time of its block's, or 0 */
 bool shoal_is_ordered_slowly(shoal_stamp stamp);
 void shoal_order_barrier(void);
 void shoal_order_meeting(uint32_t warp, uint32_t lanes);
@@ -178,6 +193,8 @@ void shoal_forget_block(void);
 /* Whether the access with this stamp happens before the running thread's next one. */
 ALWAYS_INLINE bool is_ordered(shoal_stamp stamp)
 {
+    if (UNLIKELY(stamp & IN_FLIGHT_BIT))
+        return false;
     if (stamp >= shoal_run.stint) {
         if (stamp < shoal_run.block.met || stamp_rank(stamp) == shoal_run.rank)
             return true;
@@ -216,6 +233,8 @@ void shoal_observe_range(const void *start, size_t size, shoal_action action, un
                          shoal_caller caller);
 void shoal_observe_atomic(uintptr_t address, size_t size, bool writes, unsigned flags,
                           shoal_caller caller);
+/* Stamps a range that has been observed, without judging it again. */
+void shoal_restamp(const void *start, size_t size, shoal_plane plane, shoal_stamp stamp);
 void shoal_judge_pending_write(void);
 
 /* Before anything that may change memory or the running thread. */
@@ -244,6 +263,12 @@ char *shoal_top_of_stack(uint32_t rank);
 /* meetings.c */
 void shoal_settle_meetings(uint32_t index);
 void shoal_open_barrier(void);
+bool shoal_is_first_past_barrier(void);
+
+/* tiles.c */
+int shoal_copy_tile(void *to, const void *from, size_t bytes, size_t element_size, bool is_async);
+void shoal_wait_for_tile(int ticket);
+void shoal_land_tiles(uint32_t last_ticket);
 
 /* parking.c */
 void shoal_park_block(void);

@@ -49,6 +49,7 @@ void shoal_suspend_thread(shoal_thread_state state)
 void shoal_abandon_thread(void)
 {
     shoal_run.trial->log->lost_threads = shoal_run.thread->has_left = true;
+    shoal_run.tile_element_size = 0;
     shoal_suspend_thread(THREAD_ENDED);
     __builtin_unreachable();
 }
@@ -152,6 +153,7 @@ static bool run_block(void)
         for (uint32_t i = 0; i < shoal_run.warp_count; i++)
             run_warp(i);
     }
+    shoal_land_tiles(block->tickets);
     shoal_forget_block();
     shoal_run.blocks_ended++;
     return true;

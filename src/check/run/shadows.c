@@ -1,8 +1,11 @@
 /* The shadows of buffers and block arrays, and accesses that are in none of them. */
+#include <string.h>
+
 #include "check/bits.h"
 #include "check/run/run.h"
 
 enum { WIDEST_CELL_SHIFT = 4, INDEX_REACH_SHIFT = 36 /* of 32 bits, times 16 bytes */ };
+enum { COMPARED_BYTES = 4096 };
 
 static void make_area_shadow(shoal_shadow *shadow, const shoal_area *area)
 {
@@ -137,6 +140,21 @@ static void list_plane(const shoal_shadow *shadow, const shoal_stamp *stamps, ui
     }
 }
 
+/* For what no hook announced, such as a struct that a recursive function returns. */
+static void list_changes(const shoal_area *area)
+{
+    const char *before = shoal_cpu_address(area->buffer, 0);
+    for (size_t end = 0; end < area->size;) {
+        const size_t first = find_bit(area->touched, end, area->size, false);
+        end = find_bit(area->touched, first, min_size(first + COMPARED_BYTES, area->size), true);
+        if (memcmp(area->copy + first, before + first, end - first) == 0)
+            continue;
+        for (size_t i = first; i < end; i++)
+            if (area->copy[i] != before[i])
+                set_bits(area->touched, i, i + 1, true);
+    }
+}
+
 void shoal_list_touched_bytes(void)
 {
     for (size_t i = 0; i < shoal_run.trial->area_count; i++) {
@@ -145,6 +163,7 @@ void shoal_list_touched_bytes(void)
         if (touched) {
             list_plane(shadow, shadow->planes[WRITES], touched);
             list_plane(shadow, shadow->planes[UPDATES], touched);
+            list_changes(&shoal_run.trial->areas[i]);
         }
     }
 }

@@ -1,7 +1,5 @@
 /* Crashes and the time limit. */
-#include <dlfcn.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/time.h>
 #include <time.h>
 #include <ucontext.h>
@@ -83,7 +81,7 @@ static void on_sample(int signal_number, siginfo_t *details, void *context)
         chosen.block = running.block;
         chosen.rank = running.rank;
     }
-    const uint64_t depth = shoal_count_user_frames(code);
+    const uint64_t depth = shoal_count_user_calls(code);
     if (site >= FIRST_SITE &&
         (depth < least_depth ||
          (depth == least_depth && lines[site]->number < lines[chosen.site]->number))) {
@@ -120,17 +118,13 @@ static void on_tick(int signal_number, siginfo_t *details, void *context)
     set_timer(ITIMER_REAL, SAMPLE_MICROSECONDS);
 }
 
-typedef int installer(int signal_number, const struct sigaction *action, struct sigaction *old);
-
 /* Under ThreadSanitizer, sigaction holds a timer's signals back until the C library is next called,
  * which an endless loop never does. glibc's other name for it is not intercepted. */
-static installer *install = sigaction;
+extern __typeof__(sigaction) __sigaction __attribute__((weak));
 
-__attribute__((constructor)) static void find_installer(void)
+static int install(int signal_number, const struct sigaction *action, struct sigaction *old)
 {
-    void *address = dlsym(RTLD_DEFAULT, "__sigaction");
-    if (address)
-        memcpy(&install, &address, sizeof address);
+    return (__sigaction ? __sigaction : sigaction)(signal_number, action, old);
 }
 
 static void handle(int signal_number, void handler(int, siginfo_t *, void *))

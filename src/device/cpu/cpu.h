@@ -10,7 +10,7 @@ typedef struct shoal_cpu_buffer {
     shoal_buffer base;
     char *bytes;
     shoal_arena allocation;
-    uint64_t *blanks; /* under SHOAL_CHECK, a bit for each byte that was never written */
+    struct shoal_blanks *blanks; /* under SHOAL_CHECK, what was never written */
 } shoal_cpu_buffer;
 
 static inline char *shoal_cpu_address(const shoal_buffer *buffer, size_t offset)
