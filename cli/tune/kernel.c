@@ -186,7 +186,8 @@ static int explain_failure(const tuning *run, shoal_status status)
     if (run->has_reference)
         return exit_code_of(status);
     const int code = relay(&run->hand);
-    return fail(code, "no candidate %s", code == EXIT_VERDICT ? "is as expected" : "ran");
+    return fail((enum exit_code)code, "no candidate %s",
+                code == EXIT_VERDICT ? "is as expected" : "ran");
 }
 
 static int search(tuning *run, shoal_tune_report **report)

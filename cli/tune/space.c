@@ -1,5 +1,6 @@
 #include "space.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -85,21 +86,41 @@ static int read_value(setting *one, char *text)
                       MOST_VALUES, VALUE_BYTES - 1);
 }
 
-static bool is_identifier(const char *name)
+static bool is_in_name(char letter)
 {
-    static const char letters[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    return name[strspn(name, letters)] == '\0' && strspn(name, "0123456789") == 0 && *name != '\0';
+    return isalnum((unsigned char)letter) || letter == '_';
 }
 
-/* False only if the file surely can't use the macro. Errors in reading it show when it is built. */
-static bool may_use(const char *path, const char *macro)
+static bool is_identifier(const char *name)
+{
+    size_t length = 0;
+    while (is_in_name(name[length]))
+        length++;
+    return length > 0 && name[length] == '\0' && !isdigit((unsigned char)*name);
+}
+
+static bool has_word(const char *text, const char *word)
+{
+    for (const char *at = text; (at = strstr(at, word)) != NULL; at++) {
+        if ((at == text || !is_in_name(at[-1])) && !is_in_name(at[strlen(word)]))
+            return true;
+    }
+    return false;
+}
+
+/* False if the file surely can't use the macro, or with `needs_proof` if no directive names it.
+ * Errors in reading the file show when it is built. */
+static bool may_use(const char *path, const char *macro, bool needs_proof)
 {
     FILE *file = fopen(path, "re");
     bool may = file == NULL;
     char *line = NULL;
     size_t capacity = 0;
-    while (!may && getline(&line, &capacity, file) >= 0)
-        may = strstr(line, macro) != NULL || strstr(line, "include") != NULL;
+    while (!may && getline(&line, &capacity, file) >= 0) {
+        const bool is_directive = line[strspn(line, " \t")] == '#';
+        may = has_word(line, macro) ? is_directive || !needs_proof
+                                    : is_directive && !needs_proof && has_word(line, "include");
+    }
     free(line);
     if (file != NULL) {
         may |= ferror(file) != 0;
@@ -108,18 +129,21 @@ static bool may_use(const char *path, const char *macro)
     return may;
 }
 
+/* A mistyped name would else be swept as a macro that changes nothing. */
 static int check_macro(const kernel_request *launch, const char *name)
 {
-    bool is_used = may_use(launch->path, name);
-    for (size_t i = 0; i < launch->definitions.count; i++)
-        is_used |= strstr(launch->definitions.words[i], name) != NULL;
-    if (is_used && is_identifier(name))
-        return EXIT_DONE;
-    for (size_t kind = 0; kind < SETS_MACRO; kind++) {
-        if (resembles(name, setting_names[kind]))
-            return fail_usage("--sweep: unknown setting '%s'; did you mean '%s'?", name,
-                              setting_names[kind]);
+    const char *meant = NULL;
+    for (size_t kind = 0; kind < SETS_MACRO; kind++)
+        meant = resembles(name, setting_names[kind]) ? setting_names[kind] : meant;
+    if (is_identifier(name)) {
+        bool is_used = may_use(launch->path, name, meant != NULL && islower((unsigned char)*name));
+        for (size_t i = 0; i < launch->definitions.count; i++)
+            is_used |= has_word(launch->definitions.words[i], name);
+        if (is_used)
+            return EXIT_DONE;
     }
+    if (meant != NULL)
+        return fail_usage("--sweep: unknown setting '%s'; did you mean '%s'?", name, meant);
     return fail_usage("--sweep: '%s' is not block, grid or memory, nor a macro that %s uses", name,
                       launch->path);
 }

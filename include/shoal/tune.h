@@ -176,7 +176,8 @@ typedef struct shoal_sort_report {
 /* Tunes an OpenCL or CUDA device's sorts of keys as wide as `type`, and finds the crossovers up to
  * `n` keys (0: 2^24 on a GPU, and else 2^20). A `value_size` of 0 is for keys alone, and 4 or 8 for
  * all sorts of pairs and argsorts. Of the options, only `flags`, `budget`, `progress` and `context`
- * count. It takes five times the arrays' size in host memory. `report` may be NULL. */
+ * count. It takes five times the arrays' size in host memory. All but `device_from` is saved before
+ * that is measured. `report` may be NULL. */
 SHOAL_API shoal_status shoal_tune_sort(shoal_device *device, shoal_type type, size_t value_size,
                                        size_t n, const shoal_tune_options *options,
                                        shoal_sort_report **report);

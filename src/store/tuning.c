@@ -95,7 +95,7 @@ static char *append_fact(char *end, const char *label, const char *fact)
 {
     end = stpcpy(end, label);
     for (size_t i = 0; i < FACT_BYTES && fact[i]; i++)
-        *end++ = is_control(fact[i]) ? ' ' : fact[i];
+        *end++ = (char)(is_control(fact[i]) ? ' ' : fact[i]);
     return stpcpy(end, "\n");
 }
 

@@ -37,6 +37,7 @@ static bool is_seen(const explorer *map, uint64_t point)
 
 static size_t index_of(const explorer *map, uint64_t point, size_t axis)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): each sweep has values, and so a stride */
     return point / map->strides[axis] % map->state->plan->sweeps[axis].count;
 }
 

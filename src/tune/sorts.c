@@ -63,12 +63,12 @@ static shoal_status make_arrays(bench *table, size_t n)
     uint64_t random = 0;
     for (size_t i = 0; i < table->arrays; i++) {
         size_t bytes = n * table->sizes[i];
-        table->unsorted[i] = malloc(bytes);
-        table->work[i] = malloc(bytes);
-        if (!table->unsorted[i] || !table->work[i])
+        char *both = table->unsorted[i] = malloc(2 * bytes);
+        if (!both)
             return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for %zu keys to tune with", n);
+        table->work[i] = both + bytes;
         for (size_t at = 0; at < bytes; at++)
-            table->unsorted[i][at] = (char)shoal_draw_below(&random, UCHAR_MAX + 1);
+            both[at] = (char)shoal_draw_below(&random, UCHAR_MAX + 1);
     }
     return SHOAL_OK;
 }
@@ -279,7 +279,6 @@ static void end_bench(bench *table)
     for (size_t i = 0; i < ARRAYS; i++) {
         shoal_buffer_release(table->buffers[i].buffer);
         free(table->unsorted[i]);
-        free(table->work[i]);
     }
 }
 

@@ -13,6 +13,7 @@ from command import COMMAND, assert_fails, shoal
 
 # Each block count above 100 has a fault of its own, which takes no further compilation.
 SOURCE = """
+// The blocks share x.
 #if STEP == 3
 #error STEP must divide the tile
 #endif
@@ -128,7 +129,7 @@ def test_macros_memory_and_the_config():
     best, broken = report_of(words)["candidates"]
     assert (best["define"], best["memory"]) == ({"STEP": "4"}, "shared")
     assert broken["verdict"] == "refused"
-    assert "k.cu:3: error" in broken["reason"]
+    assert "k.cu:4: error" in broken["reason"]
     config = json.loads(Path("c.json").read_text())
     assert (config["grid"], config["define"], config["memory-kind"]) == (7, {"STEP": 4}, "shared")
     assert b"shape = 7 1\n" in shoal("run", "--config", "c.json", "--print", "shape").stdout
@@ -180,6 +181,9 @@ def test_nowhere_to_save_is_a_warning():
     ("words", "code", "phrase"),
     [
         ("--sweep blok=1", 2, "did you mean 'block'?"),
+        ("--sweep blocks=1", 2, "did you mean 'block'?"),
+        ("--sweep =1", 2, "nor a macro"),
+        ("--sweep STE=1", 2, "nor a macro"),
         ("--sweep TILE=1", 2, "nor a macro that k.cu uses"),
         ("--sweep STEP", 2, "needs values"),
         ("--sweep STEP=1,,2", 2, "empty value"),

@@ -28,7 +28,7 @@ def test_the_walkthrough_shows_what_is_printed(monkeypatch):
     (source,) = blocks_of("walkthrough.md", "c")
     before, after = (line[1:] for line in blocks_of("walkthrough.md", "diff")[0].splitlines())
     steps = blocks_of("walkthrough.md", "console")
-    assert [step.split()[2] for step in steps] == "run check check profile tune run".split()
+    assert " ".join(step.split()[2] for step in steps) == "run check check profile tune run"
     for number, step in enumerate(steps):
         Path("primes.cu").write_text(source if number < 2 else source.replace(before, after))
         command, _, printed = step.partition("\n")
