@@ -24,6 +24,7 @@ typedef struct crossing {
     uint64_t from;
     size_t count;
     const shoal_sort_timing *timings;
+    bool may_be_unknown; /* which a `from` of 0 then means */
 } crossing;
 
 static bool goes_on(void *context, const shoal_tune_report *so_far)
@@ -94,6 +95,8 @@ static void print_crossing(const char *title, crossing ways)
     }
     if (ways.from == UINT64_MAX)
         printf("\nCrossover: none; %s is faster.\n", ways.small);
+    else if (ways.from == 0 && ways.may_be_unknown)
+        printf("\nCrossover: beyond these sizes, so an estimate goes on deciding.\n");
     else if (ways.from <= ways.timings[0].n / 2)
         printf("\nCrossover: %s at every size that was timed.\n", ways.large);
     else
@@ -105,10 +108,12 @@ static void print_class(const tune_request *request, size_t value_size,
 {
     const bool as_json = request->launch.wants_json;
     const char *type = shoal_type_name(request->type);
-    const crossing algorithms = {"bitonic", "radix", report->radix_from, report->radix_timing_count,
-                                 report->radix_timings};
-    const crossing places = {"cpu", "device", report->device_from, report->device_timing_count,
-                             report->device_timings};
+    const crossing algorithms = {
+        "bitonic", "radix", report->radix_from, report->radix_timing_count, report->radix_timings,
+        false};
+    const crossing places = {
+        "cpu", "device", report->device_from, report->device_timing_count, report->device_timings,
+        true};
     if (as_json)
         printf(
             "%s\n    {\n      \"type\": \"%s\",\n      \"value_size\": %zu,\n      \"saved\": %s",

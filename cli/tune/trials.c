@@ -121,24 +121,40 @@ static int compare_buffer(workshop *shop, kernel_job *job, size_t known)
                           job->request->tolerance);
 }
 
-static void keep_reference(workshop *shop)
+/* Where the grid is still to be found, too few blocks must not pass for the right output. */
+static int check_reference(const workshop *shop)
 {
     const kernel_job *job = shop->reference.job;
+    const bool seeks_grid = find_setting(shop->space, SETS_GRID) != NULL &&
+                            (shop->space->request->launch.size.flags & SHOAL_LAUNCH_ANY_GRID) != 0;
     for (size_t i = 0; i < job->kernel->parameter_count; i++) {
-        kernel_result *result = &shop->reference.each[i];
-        if (result->expected.data != NULL || result->actual.data == NULL)
-            continue;
-        result->expected = result->actual;
-        result->actual.data = NULL;
-        size_t first = 0;
         const char *name = job->kernel->parameters[i]->name;
-        if (job->values[i].is_output && count_unwritten(&result->expected, &first) > 0)
-            fail(EXIT_DONE,
-                 "warning: the reference left %s[%zu] unwritten, and every candidate must do the "
-                 "same; give it the right --grid or --items, and --block",
-                 name, first);
+        size_t first = 0;
+        if (!job->values[i].is_output ||
+            count_unwritten(&shop->reference.each[i].actual, &first) == 0)
+            continue;
+        if (seeks_grid)
+            return fail(EXIT_VERDICT, "%s[%zu] is unwritten, though out: asks for every element",
+                        name, first);
+        fail(EXIT_DONE, "warning: the reference left %s[%zu] unwritten, so each candidate must",
+             name, first);
     }
-    shop->has_reference = true;
+    return EXIT_DONE;
+}
+
+static int keep_reference(workshop *shop)
+{
+    const int code = check_reference(shop);
+    shop->has_reference = code == EXIT_DONE;
+    for (size_t i = 0; shop->has_reference && i < shop->reference.job->kernel->parameter_count;
+         i++) {
+        kernel_result *result = &shop->reference.each[i];
+        if (result->expected.data == NULL) {
+            result->expected = result->actual;
+            result->actual.data = NULL;
+        }
+    }
+    return code;
 }
 
 static int run_trial(workshop *shop, kernel_job *job, work_reply *reply)
@@ -156,9 +172,7 @@ static int run_trial(workshop *shop, kernel_job *job, work_reply *reply)
     reply->step = STEP_COMPARE;
     for (size_t i = 0; i < shop->reference.job->kernel->parameter_count && code == EXIT_DONE; i++)
         code = compare_buffer(shop, job, i);
-    if (code == EXIT_DONE && !shop->has_reference)
-        keep_reference(shop);
-    return code;
+    return code == EXIT_DONE && !shop->has_reference ? keep_reference(shop) : code;
 }
 
 static shoal_status save_size(const kernel_job *job, const shoal_launch_size *size)

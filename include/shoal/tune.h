@@ -167,7 +167,9 @@ typedef struct shoal_sort_report {
     uint64_t radix_from; /* SHOAL_ALGORITHM_AUTO is bitonic for fewer keys */
     size_t radix_timing_count;
     const shoal_sort_timing *radix_timings; /* bitonic and radix, of a buffer */
-    uint64_t device_from; /* the device "auto" is the CPU for fewer keys; UINT64_MAX: always */
+    /* The device "auto" is the CPU for fewer keys. UINT64_MAX: always. 0: a GPU lost at every size,
+     * but `n` was too small to tell, so an estimate goes on deciding. */
+    uint64_t device_from;
     size_t device_timing_count;
     const shoal_sort_timing *device_timings; /* the CPU and the device, of host memory */
     bool is_saved;

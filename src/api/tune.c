@@ -275,7 +275,7 @@ shoal_status shoal_save_launch_size(shoal_program *program, const char *kernel,
 shoal_status shoal_tune_sort(shoal_device *device, shoal_type type, size_t value_size, size_t n,
                              const shoal_tune_options *options, shoal_sort_report **report)
 {
-    enum { GPU_KEYS = 1 << 24, OTHER_KEYS = 1 << 20, MOST_KEYS = 1 << 30, BUFFER_SHARE = 32 };
+    enum { OTHER_KEYS = 1 << 20, MOST_KEYS = 1 << 30, BUFFER_SHARE = 32 };
     const char *function = __func__;
     if (report)
         *report = NULL;
@@ -293,7 +293,7 @@ shoal_status shoal_tune_sort(shoal_device *device, shoal_type type, size_t value
         return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
                           "%s: the cpu device's sorts have nothing to tune", function);
     if (n == 0) {
-        n = device->info.kind == SHOAL_DEVICE_GPU ? GPU_KEYS : OTHER_KEYS;
+        n = device->info.kind == SHOAL_DEVICE_GPU ? SHOAL_GPU_TUNING_KEYS : OTHER_KEYS;
         while (n > 2 && n > device->info.max_buffer / BUFFER_SHARE)
             n /= 2;
     }

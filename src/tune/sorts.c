@@ -242,10 +242,13 @@ static shoal_status find_device_from(bench *table, full_report *report)
     size_t first = 0;
     RETURN_IF_FAILED(
         shoal_find_crossover(&plan, report->device_timings, &shown->device_timing_count, &first));
-    bool ever_wins = first < shown->device_timing_count;
-    shown->device_from = ever_wins ? report->device_timings[first].n : UINT64_MAX;
+    bool is_conclusive =
+        shown->n >= SHOAL_GPU_TUNING_KEYS || table->queue->device->info.kind == SHOAL_DEVICE_CPU;
+    shown->device_from = first < shown->device_timing_count ? report->device_timings[first].n
+                         : is_conclusive                    ? UINT64_MAX
+                                                            : 0;
     table->parameters.values[SHOAL_DEVICE_FROM] =
-        ever_wins ? (int64_t)shown->device_from : SHOAL_NEVER;
+        (int64_t)min_size(shown->device_from, SHOAL_NEVER);
     return SHOAL_OK;
 }
 

@@ -146,6 +146,15 @@ def test_a_macro_without_a_default_takes_its_first_value():
     assert not report["saved"]
 
 
+def test_too_few_blocks_are_no_reference():
+    source = """__global__ void k(int *y) {
+        SHOAL_FOR(i, blockIdx.x < 4) { y[blockIdx.x] = 1; } }"""
+    report = report_of("--sweep grid=1,2,4", arguments="y=out:4", source=source)
+    assert report["best"]["grid"][0] == report["reference"]["grid"][0] == 4
+    result = tune("--grid 2 --sweep grid=2", arguments="y=out:4", source=source)
+    assert (result.returncode, b"left y[2] unwritten" in result.stderr) == (0, True)
+
+
 def test_without_sweeps_the_open_sizes_are_searched_within_the_budget():
     report = report_of("--block 1 --budget 3")
     assert {each["block"][0] for each in report["candidates"]} == {1}
