@@ -18,7 +18,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
         bench-sorts bench-kernels bench-check bench-tables bench-external bench-mpi format clean \
-        bench-devices bench-tune test-sort-kernels test-sycl gpu-check gpu-check-build \
+        bench-devices bench-tune test-sort-kernels test-check-slow test-sycl gpu-check gpu-check-build \
         build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
@@ -93,6 +93,13 @@ gpu-check-build:
 test-sort-kernels: test-tools
 	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
 	SHOAL_CACHE_DIR=$(abspath $(BUILD))/cache/shoal cmake --build $(BUILD) --target sort_kernel_tests
+
+test-check-slow: export SHOAL_CACHE_DIR := $(abspath $(BUILD))/cache/shoal
+test-check-slow: test-tools
+	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
+	cmake --build $(BUILD) --target shoal_cli test_device_sort_shapes
+	SHOAL_CHECK=1 $(BUILD)/shoal selftest --device cpu
+	SHOAL_CHECK=1 $(BUILD)/tests/device_sort/test_device_sort_shapes cpu $(ARGS)
 
 test-sanitizers: test-tools
 	cmake -S . -B $(BUILD)/asan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=address,undefined

@@ -60,6 +60,21 @@ static bool has_race_like(const shoal_log *log, const shoal_sighting *sighting)
     return false;
 }
 
+/* Indices that run on from one block array pass through the others. */
+static bool is_overrun_of_another(const shoal_trial *trial, const shoal_sighting *sighting)
+{
+    for (const shoal_sighting *stray = trial->log->sightings; stray < sighting; stray++) {
+        if (stray->kind == SHOAL_FINDING_OUT_OF_BOUNDS && stray->area != sighting->area &&
+            stray->area >= (int32_t)trial->area_count &&
+            sighting->area >= (int32_t)trial->area_count &&
+            stray->highest - stray->lowest >= SHOAL_MARGIN_BYTES / 4 &&
+            (stray->actors[0].site == sighting->actors[0].site ||
+             stray->actors[0].site == sighting->actors[1].site))
+            return true;
+    }
+    return false;
+}
+
 /* A read that races with its write may come first, and then finds nothing written. */
 static bool follows_from_another(const shoal_log *log, const shoal_sighting *sighting)
 {
@@ -115,7 +130,8 @@ static shoal_status conclude(const shoal_trial *trial, shoal_inspection *inspect
 {
     const shoal_log *log = trial->log;
     for (uint32_t i = 0; i < log->count; i++)
-        if (!follows_from_another(log, &log->sightings[i]))
+        if (!follows_from_another(log, &log->sightings[i]) &&
+            !is_overrun_of_another(trial, &log->sightings[i]))
             RETURN_IF_FAILED(shoal_add_finding(
                 findings, shoal_word_sighting(trial, &log->sightings[i], inspection->tells_size)));
     inspection->was_stopped = log->outcome != SHOAL_FINISHED;

@@ -4,6 +4,7 @@ set(run_sources
   check/run/clocks.c
   check/run/hooks.c
   check/run/log.c
+  check/run/mailboxes.c
   check/run/meetings.c
   check/run/order.c
   check/run/parking.c

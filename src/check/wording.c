@@ -162,7 +162,11 @@ static void word_bounds(shoal_kept_finding *kept, const shoal_sighting *stray, c
         kept, "%s of %s[%" PRId64 "] is out of bounds: it has %" PRId64 " element%s%s",
         actions[stray->actors[0].action].noun, finding->name, finding->index, length,
         length == 1 ? "" : "s", others);
-    finding->hint = stray->offset < 0   ? "the index is negative; guard the first thread or element"
+    const bool has_wrapped =
+        finding->index > INT32_MAX && finding->index <= UINT32_MAX && length < INT32_MAX;
+    finding->hint = has_wrapped
+                        ? "an unsigned index has gone below 0; guard the first thread or element"
+                    : stray->offset < 0 ? "the index is negative; guard the first thread or element"
                     : array->is_dynamic ? "give the launch more block memory, by --shared or "
                                           "shared_bytes, or check the index"
                     : array->is_block   ? "compare the array's size with the block's, and the index"

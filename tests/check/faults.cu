@@ -380,6 +380,23 @@ __global__ void underruns_a_block_array(ARGUMENTS)
     out[ME] = second[(int)threadIdx.x - 1]; // finds out-of-bounds second
 }
 
+__global__ void wraps_an_index_of_a_block_array(ARGUMENTS)
+{
+    __shared__ int first[64], second[64], third[64];
+    first[threadIdx.x] = second[threadIdx.x] = third[threadIdx.x] = 0;
+    __syncthreads();
+    out[ME] = second[threadIdx.x - 1]; // finds out-of-bounds second
+}
+
+__global__ void indexes_a_block_array_by_the_grid(ARGUMENTS) // launch --grid 1100 --block 64
+{
+    __shared__ int first[64], second[64], third[64];
+    first[threadIdx.x] = third[threadIdx.x] = 0;
+    second[ME] = 1; // finds out-of-bounds second
+    if (ME < n)
+        out[ME] = 0;
+}
+
 __global__ void gets_too_little_block_memory(ARGUMENTS) // launch --shared 64
 {
     extern __shared__ int words[];

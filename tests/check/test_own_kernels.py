@@ -47,5 +47,8 @@ def test_host_programs(name):
 
 @pytest.mark.skipif("SHOAL_TEST_BRIEFLY" in os.environ, reason="too slow under a sanitizer")
 def test_conformance_suite():
-    result = shoal("selftest", "--device", "cpu", env=WATCHED)
+    """All but blocks/fences, whose 200 rounds are left to `make test-check-slow`."""
+    cases = "ascend atomics language launches pointers queues reals ring tiles warps blocks/three"
+    cases += " blocks/shadowed blocks/barriers blocks/large blocks/dynamic blocks/early"
+    result = shoal("selftest", "--device", "cpu", *cases.split(), env=WATCHED)
     assert (result.returncode, result.stderr) == (0, b""), result.stdout.decode()

@@ -186,9 +186,11 @@ bool shoal_is_ordered_slowly(shoal_stamp stamp);
 void shoal_order_barrier(void);
 void shoal_order_meeting(uint32_t warp, uint32_t lanes);
 void shoal_order_fence(bool is_for_device);
+void shoal_forget_block(void);
+
+/* mailboxes.c */
 void shoal_acquire_from(uintptr_t address);
 void shoal_release_to(uintptr_t address, bool is_block);
-void shoal_forget_block(void);
 
 /* Whether the access with this stamp happens before the running thread's next one. */
 ALWAYS_INLINE bool is_ordered(shoal_stamp stamp)

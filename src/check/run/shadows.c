@@ -4,7 +4,7 @@
 #include "check/bits.h"
 #include "check/run/run.h"
 
-enum { WIDEST_CELL_SHIFT = 4, INDEX_REACH_SHIFT = 36 /* of 32 bits, times 16 bytes */ };
+enum { WIDEST_CELL_SHIFT = 4, WIDEST_ELEMENT = 16 };
 enum { COMPARED_BYTES = 4096 };
 
 static void make_area_shadow(shoal_shadow *shadow, const shoal_area *area)
@@ -74,10 +74,9 @@ static size_t distance_to(const shoal_shadow *shadow, uintptr_t address)
     return address < start ? start - address : address - min_size(address, start + shadow->size);
 }
 
-static const shoal_shadow *nearest_array(uintptr_t address)
+static const shoal_shadow *nearest_array(uintptr_t address, size_t least)
 {
     const shoal_shadow *nearest = NULL;
-    size_t least = (size_t)1 << INDEX_REACH_SHIFT;
     for (size_t i = shoal_run.trial->area_count; i < shoal_run.shadow_count; i++) {
         const shoal_shadow *shadow = &shoal_run.shadows[i];
         /* An array that this launch has not used is most likely another kernel's. */
@@ -89,6 +88,25 @@ static const shoal_shadow *nearest_array(uintptr_t address)
         }
     }
     return nearest;
+}
+
+static bool is_in_slots(uintptr_t address)
+{
+    return address - shoal_run.slots < shoal_run.slot_bytes;
+}
+
+/* The array that the access was meant for, or NULL. An unsigned index that has gone below 0 is 2^32
+ * elements from its array, and perhaps nearer to another. */
+static const shoal_shadow *guess_array(uintptr_t address)
+{
+    for (uintptr_t bytes = 1; bytes <= WIDEST_ELEMENT; bytes += bytes < 4 ? bytes : 4) {
+        const shoal_shadow *wrapped = nearest_array(address - (bytes << 32), SHOAL_MARGIN_BYTES);
+        if (wrapped)
+            return wrapped;
+    }
+    return is_in_slots(address)
+               ? &shoal_run.shadows[(address - shoal_run.slots) >> shoal_run.slot_shift]
+               : nearest_array(address, (size_t)WIDEST_ELEMENT << 32);
 }
 
 static bool is_in_margin(const shoal_shadow *shadow, uintptr_t address, size_t size)
@@ -110,13 +128,10 @@ void shoal_judge_stray_access(uintptr_t address, size_t size, shoal_action actio
     const uint16_t site = site_of(caller);
     if (site == ENTRY_SITE)
         return;
-    const bool is_in_slot = address - shoal_run.slots < shoal_run.slot_bytes;
-    const shoal_shadow *shadow =
-        is_in_slot ? &shoal_run.shadows[(address - shoal_run.slots) >> shoal_run.slot_shift]
-                   : nearest_array(address);
+    const shoal_shadow *shadow = guess_array(address);
     const bool is_harmless =
         shadow && is_in_margin(shadow, address, size) &&
-        (is_in_slot || (is_in_storage(address) && is_in_storage(address + size)));
+        (is_in_slots(address) || (is_in_storage(address) && is_in_storage(address + size)));
     shoal_run.thread->site = site;
     shoal_report(&(shoal_sighting){
         .kind = SHOAL_FINDING_OUT_OF_BOUNDS,
