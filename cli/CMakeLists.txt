@@ -9,8 +9,10 @@ add_executable(shoal_cli
   devices.c
   diagnostics.c
   json.c
+  kernel/choice.c
   kernel/element.c
   kernel/job.c
+  kernel/leaves.c
   kernel/margins.c
   kernel/request.c
   kernel/results.c

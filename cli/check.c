@@ -61,8 +61,10 @@ static int launch(void *context)
         if (job->values[i].is_output)
             outputs[used++] = job->kernel->parameters[i]->name;
     }
+    size_t argument_count = 0;
+    const shoal_argument *arguments = launch_arguments(job, &argument_count);
     const shoal_status status = shoal_check_launch(
-        job->queue, job->program, job->kernel->name, &job->request->size, job->arguments, count,
+        job->queue, job->program, job->kernel->name, &job->request->size, arguments, argument_count,
         SHOAL_CHECK_OPTIONS(.time_limit = asked->time_limit, .outputs = outputs), &asked->findings);
     free(outputs);
     return kernel_exit_code(status);

@@ -80,8 +80,10 @@ bool parse_element(const char *name, const char *text, element_type element, num
     const bool is_number = read_number(text, element.type, value);
     const bool is_in_range = *value >= lowest_number(element) && *value <= highest_number(element);
     if (is_real(element.type)) {
-        if (is_number && (is_in_range || !isfinite(*value)))
+        if (is_number && (is_in_range || !isfinite(*value))) {
+            *value = as_element(*value, element.type);
             return true;
+        }
         fail_usage("%s needs a number that a %s can hold, not '%s'", name,
                    element_type_name(element), text);
         return false;
@@ -111,6 +113,20 @@ number load_element(const void *data, size_t index, shoal_type type)
     }
 }
 
+/* The narrowing rounds towards zero, so the nearest is that or the next; a tie goes to the even. */
+static uint16_t nearest_half(number value, shoal_type type)
+{
+    enum { QUIET_NAN = 0x7FFF };
+    uint16_t pair[2];
+    pair[0] = (type == SHOAL_F16 ? workload_narrow_f16 : workload_narrow_bf16)((float)value);
+    pair[1] = (uint16_t)(pair[0] + 1);
+    if (!isfinite(value))
+        return isnan(value) ? QUIET_NAN : pair[load_element(pair, 0, type) != value];
+    const number below = fabsl(value - load_element(pair, 0, type));
+    const number above = fabsl(value - load_element(pair, 1, type));
+    return pair[above < below || (above == below && pair[0] % 2 == 1)];
+}
+
 void store_element(void *data, size_t index, shoal_type type, number value)
 {
     switch (type) {
@@ -122,9 +138,22 @@ void store_element(void *data, size_t index, shoal_type type, number value)
     case SHOAL_I32: ((int32_t *)data)[index] = (int32_t)value; break;
     case SHOAL_U64: ((uint64_t *)data)[index] = (uint64_t)value; break;
     case SHOAL_I64: ((int64_t *)data)[index] = (int64_t)value; break;
+    case SHOAL_F16:
+    case SHOAL_BF16: ((uint16_t *)data)[index] = nearest_half(value, type); break;
     case SHOAL_F32: ((float *)data)[index] = (float)value; break;
     default: ((double *)data)[index] = (double)value; break;
     }
+}
+
+number as_element(number value, shoal_type type)
+{
+    union {
+        uint16_t half;
+        float single;
+        double wide;
+    } stored;
+    store_element(&stored, 0, type, value);
+    return load_element(&stored, 0, type);
 }
 
 number_text text_of_number(number value, shoal_type type)

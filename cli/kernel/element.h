@@ -37,7 +37,10 @@ bool parse_element(const char *name, const char *text, element_type element, num
 
 number load_element(const void *data, size_t index, shoal_type type);
 
-/* `value` is in the type's range, and the type is no 16-bit float. */
+/* What a floating-point type makes of a value in its range. */
+number as_element(number value, shoal_type type);
+
+/* `value` is in the type's range. */
 void store_element(void *data, size_t index, shoal_type type, number value);
 
 typedef struct number_text {

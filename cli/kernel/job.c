@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "choice.h"
 #include "cli/diagnostics.h"
 #include "margins.h"
 #include "supervise.h"
@@ -20,55 +21,19 @@ int kernel_exit_code(shoal_status status)
     return exit_code_of(status);
 }
 
-static void print_signature(const shoal_kernel_info *kernel)
-{
-    (void)fprintf(stderr, "  %s(", kernel->name);
-    for (size_t i = 0; i < kernel->parameter_count; i++) {
-        const shoal_parameter_info *parameter = kernel->parameters[i];
-        const char *star = strrchr(parameter->spelling, '*');
-        (void)fprintf(stderr, "%s%s%s%s", i == 0 ? "" : ", ", parameter->spelling,
-                      star != NULL && star[1] == '\0' ? "" : " ", parameter->name);
-    }
-    (void)fputs(")\n", stderr);
-}
-
-static int choose_kernel(kernel_job *job)
-{
-    const char *path = job->request->path;
-    const char *name = job->request->kernel;
-    const size_t count = shoal_program_kernel_count(job->program);
-    for (size_t i = 0; i < count; i++) {
-        job->kernel = shoal_program_kernel_at(job->program, i);
-        if (name == NULL ? count == 1 : strcmp(name, job->kernel->name) == 0)
-            return EXIT_DONE;
-    }
-    job->kernel = NULL;
-    if (count == 0)
-        fail(EXIT_BAD_INPUT, "%s has no kernel; mark one with __global__", path);
-    else if (name == NULL)
-        fail(EXIT_BAD_INPUT, "%s has %zu kernels; choose one with --kernel NAME:", path, count);
-    else
-        fail(EXIT_BAD_INPUT, "%s has no kernel '%s', only:", path, name);
-    for (size_t i = 0; i < count; i++)
-        print_signature(shoal_program_kernel_at(job->program, i));
-    return EXIT_BAD_INPUT;
-}
-
 static int build(kernel_job *job)
 {
     const kernel_request *request = job->request;
-    const shoal_build_options options = build_options_of(request);
     shoal_status status = shoal_device_open(request->device, &job->device);
     if (job->lender != NULL)
         job->queue = job->lender->queue;
     else if (status == SHOAL_OK)
         status = shoal_queue_create(job->device, &job->queue);
-    if (status == SHOAL_OK)
-        status = shoal_program_build_file(job->device, request->path, &options, &job->program);
     if (status != SHOAL_OK)
         return kernel_exit_code(status);
+    const int code = build_chosen_kernel(job->device, request, &job->program);
     (void)fputs(shoal_program_warnings(job->program), stderr);
-    return EXIT_DONE;
+    return code;
 }
 
 static bool names(const char *word, const char *name)
@@ -83,7 +48,7 @@ int find_parameter(const kernel_job *job, const char *word, size_t *index)
             return EXIT_DONE;
     }
     fail(EXIT_BAD_INPUT, "the kernel has no parameter '%.*s':", (int)strcspn(word, "="), word);
-    print_signature(job->kernel);
+    print_contents(job->program);
     return EXIT_BAD_INPUT;
 }
 
@@ -118,13 +83,13 @@ static int check_names(const kernel_job *job)
         const size_t used = strlen(missing);
         if (count > 1)
             return fail_usage("%s is given more than once", name);
-        if (count == 0)
+        if (count == 0 && leaf_of(job->kernel->parameters[i])->variable == NULL)
             (void)snprintf(missing + used, sizeof missing - used, "%s%s", used ? ", " : "", name);
     }
     if (missing[0] == '\0')
         return EXIT_DONE;
     fail(EXIT_BAD_INPUT, "missing a value for %s; give NAME=VALUE for each parameter of:", missing);
-    print_signature(job->kernel);
+    print_contents(job->program);
     return EXIT_BAD_INPUT;
 }
 
@@ -136,12 +101,42 @@ static bool borrow_buffer(kernel_job *job, size_t index)
     const shoal_parameter_info *ours = job->kernel->parameters[index];
     const shoal_parameter_info *theirs = lender->kernel->parameters[index];
     if (!is_pointer(ours) || strcmp(ours->name, theirs->name) != 0 || ours->type != theirs->type ||
-        ours->flags != theirs->flags)
+        ours->flags != theirs->flags || ours->size != theirs->size ||
+        leaf_of(ours)->variable != NULL)
         return false;
     job->values[index] = lender->values[index];
     job->values[index].is_borrowed = true;
     job->arguments[index] = lender->arguments[index];
     return true;
+}
+
+/* Reads what the variable holds, and puts any value given over the start of that. */
+static int set_variable(kernel_job *job, size_t index, bool is_given)
+{
+    kernel_value *value = &job->values[index];
+    const kernel_leaf *leaf = leaf_of(value->parameter);
+    shoal_buffer *buffer = NULL;
+    int code = exit_code_of(shoal_program_variable(job->program, leaf->variable, &buffer));
+    job->arguments[index] = shoal_buffer_argument_at(buffer, leaf->info.offset);
+    io_array given = value->array;
+    const element_type element =
+        is_given ? element_type_of(&given.layout) : element_for(&leaf->info);
+    if (code != EXIT_DONE)
+        return code;
+    shoal_status status = SHOAL_OK;
+    if (is_given)
+        status = shoal_buffer_write(job->queue, buffer, leaf->info.offset, given.data,
+                                    array_bytes(&given));
+    code = make_array(leaf->info.name, element, leaf->bytes / shoal_type_size(element.type),
+                      &value->array);
+    if (status == SHOAL_OK && code == EXIT_DONE)
+        status = shoal_buffer_read(job->queue, buffer, leaf->info.offset, value->array.data,
+                                   array_bytes(&value->array));
+    const shoal_status waited = shoal_queue_wait(job->queue);
+    if (is_given && array_bytes(&given) == leaf->bytes)
+        value->array.layout = given.layout;
+    free(given.data);
+    return code != EXIT_DONE ? code : exit_code_of(status != SHOAL_OK ? status : waited);
 }
 
 static int make_argument(kernel_job *job, size_t index)
@@ -151,9 +146,16 @@ static int make_argument(kernel_job *job, size_t index)
     kernel_value *value = &job->values[index];
     value->parameter = job->kernel->parameters[index];
     const char *text = "";
-    find_values(job, index, &text);
-    const int code = make_value(value, text, job->request->seed);
+    const kernel_leaf *leaf = leaf_of(value->parameter);
+    const bool is_given = find_values(job, index, &text) > 0;
+    int code = EXIT_DONE;
+    if (is_given && leaf->bytes > 0)
+        code = make_block(value, text, job->request->seed, leaf->bytes, leaf->variable != NULL);
+    else if (is_given)
+        code = make_value(value, text, job->request->seed);
     job->arguments[index] = value->scalar;
+    if (code == EXIT_DONE && leaf->variable != NULL)
+        return set_variable(job, index, is_given);
     if (code != EXIT_DONE || !is_pointer(value->parameter))
         return code;
     const shoal_status status = create_with_margins(job->device, job->queue, job->request, value,
@@ -176,9 +178,11 @@ int open_job_beside(kernel_job *job, const kernel_request *request, const kernel
     *job = (kernel_job){.request = request, .lender = lender};
     int code = build(job);
     if (code == EXIT_DONE)
-        code = choose_kernel(job);
-    if (code == EXIT_DONE)
-        code = check_names(job);
+        code = list_leaves(job->program, request, &job->leaves);
+    if (code != EXIT_DONE)
+        return code;
+    job->kernel = &job->leaves->flat;
+    code = check_names(job);
     if (code != EXIT_DONE)
         return code;
     const size_t count = job->kernel->parameter_count;
@@ -203,10 +207,22 @@ void close_job(kernel_job *job)
     }
     free(job->values);
     free(job->arguments);
+    free_leaves(job->leaves);
     shoal_program_release(job->program);
     if (job->lender == NULL)
         shoal_queue_release(job->queue);
     shoal_device_release(job->device);
+}
+
+const shoal_argument *launch_arguments(const kernel_job *job, size_t *count)
+{
+    for (size_t i = 0; i < job->kernel->parameter_count; i++) {
+        shoal_argument *slot = leaf_of(job->kernel->parameters[i])->slot;
+        if (slot != NULL)
+            *slot = job->arguments[i];
+    }
+    *count = job->leaves->signature->parameter_count;
+    return job->leaves->arguments;
 }
 
 int restore_job(kernel_job *job)
@@ -242,15 +258,18 @@ static void prepare_for_crash(const kernel_job *job)
 shoal_status queue_job(kernel_job *job)
 {
     prepare_for_crash(job);
-    return shoal_launch(job->queue, job->program, job->kernel->name, &job->request->size,
-                        job->arguments, job->kernel->parameter_count);
+    size_t count = 0;
+    const shoal_argument *arguments = launch_arguments(job, &count);
+    return shoal_launch(job->queue, job->program, job->kernel->name, &job->request->size, arguments,
+                        count);
 }
 
 int judge_launch(kernel_job *job, shoal_status status)
 {
     int code = kernel_exit_code(status);
     for (size_t i = 0; i < job->kernel->parameter_count && code == EXIT_DONE; i++) {
-        if (is_pointer(job->values[i].parameter))
+        const shoal_parameter_info *parameter = job->values[i].parameter;
+        if (is_pointer(parameter) && leaf_of(parameter)->variable == NULL)
             code = check_margins(job->queue, &job->values[i], i, job->arguments[i]);
     }
     if (code == EXIT_SYSTEM && (status == SHOAL_OK || status == SHOAL_ERROR_DEVICE))

@@ -3,7 +3,7 @@
 #ifndef SHOAL_CLI_KERNEL_JOB_H
 #define SHOAL_CLI_KERNEL_JOB_H
 
-#include "request.h"
+#include "leaves.h"
 #include "value.h"
 
 typedef struct kernel_job {
@@ -11,8 +11,9 @@ typedef struct kernel_job {
     shoal_device *device;
     shoal_queue *queue;
     shoal_program *program;
-    const shoal_kernel_info *kernel;
-    kernel_value *values; /* this and the next are in the order of the parameters */
+    kernel_leaves *leaves;
+    const shoal_kernel_info *kernel; /* the leaves, as if each were a parameter */
+    kernel_value *values;            /* this and the next are in the order of the parameters */
     shoal_argument *arguments;
     const struct kernel_job *lender; /* or NULL */
 } kernel_job;
@@ -24,6 +25,9 @@ void close_job(kernel_job *job);
 /* For a request that differs from the lender's only in sizes and macros. It shares the lender's
  * queue, and each buffer whose parameter is the same, so close it before the lender. */
 int open_job_beside(kernel_job *job, const kernel_request *request, const kernel_job *lender);
+
+/* Puts job->arguments together as the kernel's signature has them, and says how many there are. */
+const shoal_argument *launch_arguments(const kernel_job *job, size_t *count);
 
 /* Gives each writable buffer its first contents again. */
 int restore_job(kernel_job *job);

@@ -102,14 +102,15 @@ typedef struct recipe {
     element_type element;
     char *fields;
     uint64_t seed;
+    size_t width; /* the numbers in each of the N elements */
 } recipe;
 
 static int make_zeros(recipe *asked)
 {
     uint64_t count = 0;
-    if (!parse_count(asked->name, asked->fields, 0, MAX_ELEMENTS, &count))
+    if (!parse_count(asked->name, asked->fields, 0, MAX_ELEMENTS / asked->width, &count))
         return EXIT_BAD_INPUT;
-    return make_array(asked->name, asked->element, count, &asked->value->array);
+    return make_array(asked->name, asked->element, count * asked->width, &asked->value->array);
 }
 
 static int make_output(recipe *asked)
@@ -177,7 +178,7 @@ static number draw(uint64_t *state, shoal_type type, number low, number high)
     for (;;) {
         const double share = (double)(next_random(state) >> 11) * 0x1p-53;
         const double mixed = (double)low * (1 - share) + (double)high * share;
-        const number rounded = type == SHOAL_F32 ? (float)mixed : mixed;
+        const number rounded = as_element(mixed, type);
         if (rounded >= low && rounded < high)
             return rounded;
     }
@@ -263,7 +264,7 @@ static bool take_word(recipe *asked, const char *word)
 static shoal_type take_type(recipe *asked)
 {
     for (shoal_type type = SHOAL_U8; type <= SHOAL_F64; type++) {
-        if (type != SHOAL_F16 && type != SHOAL_BF16 && take_word(asked, shoal_type_name(type)))
+        if (take_word(asked, shoal_type_name(type)))
             return type;
     }
     return 0;
@@ -296,16 +297,24 @@ static int make_from_file(recipe *asked, const char *text)
                       name, word);
 }
 
+element_type element_for(const shoal_parameter_info *parameter)
+{
+    if (parameter->type != 0)
+        return (element_type){parameter->type, (parameter->flags & SHOAL_PARAMETER_BOOL) != 0};
+    return (element_type){parameter->size % sizeof(uint32_t) == 0 ? SHOAL_U32 : SHOAL_U8, false};
+}
+
 static int make_buffer(recipe *asked, const char *text)
 {
-    const char *spelling = asked->value->parameter->spelling;
+    const shoal_parameter_info *parameter = asked->value->parameter;
+    const char *spelling = parameter->spelling;
     if (strstr(spelling, "shoal_ring") != NULL)
         return take_word(asked, "ring")
                    ? make_ring(asked)
                    : fail_usage("%s is a ring: give %s=ring:CAPACITY", asked->name, asked->name);
     const shoal_type named = take_type(asked);
     if (named != 0) {
-        if (!may_hold(asked->element, named))
+        if (!may_hold(asked->element, named) && !(parameter->flags & SHOAL_PARAMETER_STRUCT))
             return fail_usage("%s is a '%s', so leave out '%s:'", asked->name, spelling,
                               shoal_type_name(named));
         asked->element.type = named;
@@ -314,6 +323,11 @@ static int make_buffer(recipe *asked, const char *text)
     for (size_t i = 0; i < FORM_COUNT; i++) {
         if (!take_word(asked, forms[i].name))
             continue;
+        const bool needs_no_type = forms[i].make == make_zeros || forms[i].make == make_output;
+        if (asked->element.type == 0 && needs_no_type && parameter->size > 0)
+            asked->element = element_for(parameter);
+        if (named == 0 && asked->element.type != 0)
+            asked->width = parameter->size / shoal_type_size(asked->element.type);
         if (asked->element.type != 0)
             return forms[i].make(asked);
         return fail_usage("%s is a '%s', so name the type of its numbers and count those, as in "
@@ -326,9 +340,6 @@ static int make_buffer(recipe *asked, const char *text)
 static int make_scalar(kernel_value *value, element_type element, const char *text)
 {
     const shoal_parameter_info *parameter = value->parameter;
-    if (element.type == 0)
-        return fail(EXIT_BAD_INPUT, "%s is a '%s', but only numbers and pointers can be passed",
-                    parameter->name, parameter->spelling);
     number scalar = 0;
     if (!parse_element(parameter->name, text, element, &scalar))
         return EXIT_BAD_INPUT;
@@ -341,16 +352,45 @@ static int make_scalar(kernel_value *value, element_type element, const char *te
     return EXIT_DONE;
 }
 
-int make_value(kernel_value *value, const char *text, uint64_t seed)
+/* With `prefix` before the text. */
+static int make_elements(kernel_value *value, const char *prefix, const char *text, uint64_t seed)
 {
     const shoal_parameter_info *parameter = value->parameter;
     const element_type element = {parameter->type, (parameter->flags & SHOAL_PARAMETER_BOOL) != 0};
-    if (!is_pointer(parameter))
-        return make_scalar(value, element, text);
-    char *copy = strdup(text);
+    char *copy = malloc(strlen(prefix) + strlen(text) + 1);
     if (copy == NULL)
         return fail(EXIT_SYSTEM, "out of memory");
-    const int code = make_buffer(&(recipe){value, parameter->name, element, copy, seed}, text);
+    memcpy(stpcpy(copy, prefix), text, strlen(text) + 1);
+    const int code = make_buffer(&(recipe){value, parameter->name, element, copy, seed, 1}, text);
     free(copy);
     return code;
+}
+
+int make_value(kernel_value *value, const char *text, uint64_t seed)
+{
+    if (is_pointer(value->parameter))
+        return make_elements(value, "", text, seed);
+    return make_scalar(value, element_for(value->parameter), text);
+}
+
+int make_block(kernel_value *value, const char *text, uint64_t seed, size_t bytes,
+               bool may_be_short)
+{
+    const char *name = value->parameter->name;
+    const bool is_list =
+        strchr(text, ':') == NULL && strchr(text, '/') == NULL && strstr(text, ".npy") == NULL;
+    if (is_list && value->parameter->type == 0)
+        return fail_usage("%s is a '%s', so give its members one by one, as %s%s.MEMBER=VALUE",
+                          name, value->parameter->spelling, name,
+                          value->parameter->count > 1 ? "[0]" : "");
+    const int code = make_elements(value, is_list ? "list:" : "", text, seed);
+    if (code != EXIT_DONE)
+        return code;
+    const size_t given = array_bytes(&value->array);
+    if (given > bytes || (given < bytes && (!may_be_short || value->is_output)))
+        return fail_usage("%s holds %zu numbers, but was given %zu", name,
+                          bytes / shoal_type_size(value->array.layout.type),
+                          value->array.layout.count);
+    value->scalar = shoal_bytes_argument(value->array.data, bytes);
+    return EXIT_DONE;
 }

@@ -33,6 +33,14 @@ static inline size_t array_bytes(const io_array *array)
  * failure. */
 int make_value(kernel_value *value, const char *text, uint64_t seed);
 
+/* The same for a variable, or for an array or struct that is passed by value. It has this many
+ * bytes, of which the value may give only the first if `may_be_short`. Numbers need no "list:". */
+int make_block(kernel_value *value, const char *text, uint64_t seed, size_t bytes,
+               bool may_be_short);
+
+/* The type of its numbers; for a struct of several types, the words or bytes that it is made of. */
+element_type element_for(const shoal_parameter_info *parameter);
+
 /* An array of zeros with one axis. */
 int make_array(const char *name, element_type element, size_t count, io_array *array);
 

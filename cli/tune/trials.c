@@ -177,8 +177,9 @@ static int run_trial(workshop *shop, kernel_job *job, work_reply *reply)
 
 static shoal_status save_size(const kernel_job *job, const shoal_launch_size *size)
 {
-    return shoal_save_launch_size(job->program, job->kernel->name, size, job->arguments,
-                                  job->kernel->parameter_count);
+    size_t count = 0;
+    const shoal_argument *arguments = launch_arguments(job, &count);
+    return shoal_save_launch_size(job->program, job->kernel->name, size, arguments, count);
 }
 
 /* A grid is saved for buffers of these very lengths, and a program's own have no margins. */
@@ -192,10 +193,11 @@ static void save_without_margins(const kernel_job *job, const shoal_launch_size 
     shoal_status status = SHOAL_OK;
     for (size_t i = 0; i < count && status == SHOAL_OK; i++) {
         bare.arguments[i] = job->arguments[i];
+        if (bare.arguments[i].kind != SHOAL_ARGUMENT_BUFFER)
+            continue;
         bare.arguments[i].offset = 0;
-        if (bare.arguments[i].kind == SHOAL_ARGUMENT_BUFFER)
-            status = shoal_buffer_create(job->device, array_bytes(&job->values[i].array),
-                                         SHOAL_MEMORY_DEVICE, NULL, &bare.arguments[i].as.buffer);
+        status = shoal_buffer_create(job->device, array_bytes(&job->values[i].array),
+                                     SHOAL_MEMORY_DEVICE, NULL, &bare.arguments[i].as.buffer);
     }
     if (status == SHOAL_OK)
         (void)save_size(&bare, size);

@@ -8,11 +8,14 @@ typedef enum shoal_argument_kind {
     SHOAL_ARGUMENT_BUFFER = 1,
     SHOAL_ARGUMENT_SIGNED = 2,
     SHOAL_ARGUMENT_UNSIGNED = 3,
-    SHOAL_ARGUMENT_REAL = 4
+    SHOAL_ARGUMENT_REAL = 4,
+    SHOAL_ARGUMENT_BYTES = 5,
+    SHOAL_ARGUMENT_MEMBERS = 6
 } shoal_argument_kind;
 
 /* A pointer parameter takes a buffer of the same device, or a NULL one. An integer parameter takes
- * any integer that it can hold, and a floating-point one any number. */
+ * any integer that it can hold, and a floating-point one any number. A struct takes its bytes, or
+ * an argument for each member. The launch copies both.  */
 typedef struct shoal_argument {
     uint64_t kind; /* a shoal_argument_kind */
     union {
@@ -20,8 +23,11 @@ typedef struct shoal_argument {
         int64_t signed_value;
         uint64_t unsigned_value;
         double real_value;
+        const void *bytes;
+        const struct shoal_argument *members;
     } as;
-    uint64_t offset; /* into a buffer, in bytes: a multiple of the element's size */
+    /* Into a buffer, in bytes: a multiple of the element's size. Or how many bytes or members. */
+    uint64_t offset;
 } shoal_argument;
 
 static inline shoal_argument shoal_buffer_argument_at(shoal_buffer *buffer, uint64_t offset)
@@ -53,6 +59,22 @@ static inline shoal_argument shoal_real_argument(double value)
 {
     shoal_argument argument = {SHOAL_ARGUMENT_REAL, {NULL}, 0};
     argument.as.real_value = value;
+    return argument;
+}
+
+/* For a struct that holds no pointer, or an array in one: shoal_bytes_argument(&box, sizeof box) */
+static inline shoal_argument shoal_bytes_argument(const void *bytes, size_t size)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_BYTES, {NULL}, size};
+    argument.as.bytes = bytes;
+    return argument;
+}
+
+/* For any struct, or an array in one: shoal_members_argument(SHOAL_ARGUMENTS(width, buffer)) */
+static inline shoal_argument shoal_members_argument(const shoal_argument *members, size_t count)
+{
+    shoal_argument argument = {SHOAL_ARGUMENT_MEMBERS, {NULL}, count};
+    argument.as.members = members;
     return argument;
 }
 

@@ -12,11 +12,15 @@ extern "C" {
 typedef struct shoal_program shoal_program;
 
 #define SHOAL_BUILD_CONTRACT 0x1U /* lets a * b + c round once, so devices may disagree */
+/* Compiles nothing. The program lists every kernel of the source, a template as
+ * "reduce<class T, int N>", with the names and spellings of its parameters. None can be launched.
+ */
+#define SHOAL_BUILD_DESCRIBE 0x2U
 
 /* Zero, NULL and `struct_size` work as in shoal_options. Lists end with a NULL. */
 typedef struct shoal_build_options {
     uint32_t struct_size;
-    uint32_t flags;                     /* SHOAL_BUILD_CONTRACT */
+    uint32_t flags;                     /* SHOAL_BUILD_* */
     const char *file_name;              /* for messages, and the folder of #include "..." */
     const char *const *definitions;     /* "NAME" or "NAME=VALUE", as after -D */
     const char *const *include_folders; /* as after -I */
@@ -25,11 +29,14 @@ typedef struct shoal_build_options {
     /* Up to 64 words, put after shoal's own, for the device's compiler: the system's, the OpenCL
      * driver's or NVRTC. -D, -U and -I are refused, since that compiler sees no #if or #include. */
     const char *const *compiler_flags;
+    /* The kernels to compile, with any namespace and template arguments: "reduce<float, 256>". The
+     * others need not compile. Without it: all but templates, and their explicit instantiations. */
+    const char *const *kernels;
 } shoal_build_options;
 
 #define SHOAL_BUILD_OPTIONS_INIT                                                                   \
     {                                                                                              \
-        sizeof(shoal_build_options), 0, NULL, NULL, NULL, NULL, NULL                               \
+        sizeof(shoal_build_options), 0, NULL, NULL, NULL, NULL, NULL, NULL                         \
     }
 
 /* As an argument, in C. */
@@ -50,14 +57,21 @@ SHOAL_API const char *shoal_program_warnings(const shoal_program *program);
 SHOAL_API void shoal_program_release(shoal_program *program);
 
 #define SHOAL_PARAMETER_POINTER 0x1U
-#define SHOAL_PARAMETER_CONST 0x2U /* what it points to is const */
-#define SHOAL_PARAMETER_BOOL 0x4U  /* its type, SHOAL_U8, stands for bool */
+#define SHOAL_PARAMETER_CONST 0x2U  /* what it points to is const */
+#define SHOAL_PARAMETER_BOOL 0x4U   /* its type, SHOAL_U8, stands for bool */
+#define SHOAL_PARAMETER_STRUCT 0x8U /* it is, or points to, a struct or a vector such as float4 */
 
+/* A parameter, a member of a struct, or a variable. It belongs to the program. */
 typedef struct shoal_parameter_info {
     const char *name;
     const char *spelling; /* its type as written: "const float *" */
     shoal_type type;      /* its own or what it points to; 0 if that is no number */
     uint32_t flags;       /* SHOAL_PARAMETER_* */
+    size_t size;   /* bytes of one element, or of one that it points to; 0 if that is unknown */
+    size_t count;  /* the elements of an array, in all its dimensions; else 1 */
+    size_t offset; /* of a member, in bytes */
+    size_t member_count; /* of a union, only the first is listed */
+    const struct shoal_parameter_info *const *members;
 } shoal_parameter_info;
 
 typedef struct shoal_kernel_info {
@@ -70,6 +84,18 @@ typedef struct shoal_kernel_info {
 SHOAL_API size_t shoal_program_kernel_count(const shoal_program *program);
 SHOAL_API const shoal_kernel_info *shoal_program_kernel_at(const shoal_program *program,
                                                            size_t index);
+
+/* The __device__ and __constant__ variables that can be set, in the order of the source. The latter
+ * have SHOAL_PARAMETER_CONST. shoal_program_variable_at gives NULL past the end. */
+SHOAL_API size_t shoal_program_variable_count(const shoal_program *program);
+SHOAL_API const shoal_parameter_info *shoal_program_variable_at(const shoal_program *program,
+                                                                size_t index);
+
+/* The memory of the variable of that name, such as "weights" or "physics::step", to write, read or
+ * fill like any buffer. The caller releases it, before or after the program. Each program has its
+ * own variables, which start with their initial values and last from launch to launch. */
+SHOAL_API shoal_status shoal_program_variable(shoal_program *program, const char *name,
+                                              shoal_buffer **buffer);
 
 /* The launch is right for any such size, so the one given yields to one that tuning has saved. */
 #define SHOAL_LAUNCH_ANY_BLOCK 0x1U
@@ -98,8 +124,8 @@ typedef struct shoal_launch_size {
 #define SHOAL_LAUNCH_SIZE(...)                                                                     \
     (&(const shoal_launch_size){.struct_size = sizeof(shoal_launch_size), __VA_ARGS__})
 
-/* Queues the kernel of that name, or with NULL the program's only one. With neither blocks nor
- * items to run, it does nothing.
+/* Queues the kernel of that name, in which spaces don't count, or with NULL the program's only one.
+ * With neither blocks nor items to run, it does nothing.
  *
  *     shoal_launch(queue, program, "add", SHOAL_LAUNCH_SIZE(.items = n), SHOAL_ARGUMENTS(x, y, n));
  */

@@ -74,8 +74,7 @@ shoal_status shoal_check_launch(shoal_queue *queue, shoal_program *program, cons
     shoal_value values[SHOAL_MOST_PARAMETERS];
     shoal_launch_plan plan = {.program = program, .values = values};
     RETURN_IF_FAILED(shoal_find_kernel(program, kernel, &plan.kernel));
-    RETURN_IF_FAILED(
-        shoal_bind_arguments(queue->device, plan.kernel->info, arguments, argument_count, values));
+    RETURN_IF_FAILED(shoal_bind_arguments(&plan, arguments, argument_count, values));
     shoal_inspection inspection = {0};
     RETURN_IF_FAILED(read_options(__func__, options, plan.kernel->info, &inspection));
     RETURN_IF_FAILED(shoal_finish_queue(queue));

@@ -7,7 +7,7 @@
 #include "device/recorder.h"
 #include "trace/call.h"
 
-_Static_assert(sizeof(shoal_build_options) == 2 * sizeof(uint32_t) + 5 * sizeof(void *),
+_Static_assert(sizeof(shoal_build_options) == 2 * sizeof(uint32_t) + 6 * sizeof(void *),
                "shoal_build_options must have no implicit padding");
 
 static const shoal_versioned build_options_layout = {
@@ -15,7 +15,7 @@ static const shoal_versioned build_options_layout = {
     .type = "shoal_build_options",
     .initialiser = "SHOAL_BUILD_OPTIONS_INIT",
     .size = sizeof(shoal_build_options),
-    .first_size = offsetof(shoal_build_options, compiler_flags) + sizeof(void *),
+    .first_size = offsetof(shoal_build_options, kernels) + sizeof(void *),
     .narrow_bytes = offsetof(shoal_build_options, file_name),
 };
 
@@ -26,13 +26,16 @@ static shoal_status build(const char *function, shoal_device *device, shoal_sour
     shoal_build_options options = SHOAL_BUILD_OPTIONS_INIT;
     if (given)
         RETURN_IF_FAILED(shoal_read_versioned(function, &build_options_layout, given, &options));
-    if (options.flags & ~SHOAL_BUILD_CONTRACT)
+    uint32_t unknown = options.flags & ~(SHOAL_BUILD_CONTRACT | SHOAL_BUILD_DESCRIBE);
+    if (unknown)
         return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: options.flags has the unknown bits 0x%x",
-                          function, options.flags & ~SHOAL_BUILD_CONTRACT);
+                          function, unknown);
     if (!source.file_name)
         source.file_name = options.file_name;
     source.definitions = options.definitions;
     source.include_folders = options.include_folders;
+    source.kernels = options.kernels && *options.kernels ? options.kernels : NULL;
+    source.only_describes = options.flags & SHOAL_BUILD_DESCRIBE;
     source.compiler = options.compiler;
     source.compiler_flags = options.compiler_flags;
     TRACE_SCOPE(function, NULL, 0, "file", source.file_name);
@@ -66,12 +69,34 @@ const char *shoal_program_warnings(const shoal_program *program)
 
 size_t shoal_program_kernel_count(const shoal_program *program)
 {
-    return program ? program->kernel_count : 0;
+    return program ? count_visible_kernels(program) : 0;
 }
 
 const shoal_kernel_info *shoal_program_kernel_at(const shoal_program *program, size_t index)
 {
-    return program && index < program->kernel_count ? program->kernels[index].info : NULL;
+    return index < shoal_program_kernel_count(program) ? &program->kernels[index].facts->signature
+                                                       : NULL;
+}
+
+size_t shoal_program_variable_count(const shoal_program *program)
+{
+    return program ? program->translation->variable_count : 0;
+}
+
+const shoal_parameter_info *shoal_program_variable_at(const shoal_program *program, size_t index)
+{
+    return index < shoal_program_variable_count(program)
+               ? &program->translation->variables[index].info
+               : NULL;
+}
+
+shoal_status shoal_program_variable(shoal_program *program, const char *name, shoal_buffer **buffer)
+{
+    REQUIRE_RESULT(buffer);
+    REQUIRE(program);
+    REQUIRE(name);
+    RETURN_IF_FAILED(check_usable(program->device));
+    return shoal_find_variable(program, name, buffer);
 }
 
 shoal_status shoal_launch(shoal_queue *queue, shoal_program *program, const char *kernel,
@@ -95,8 +120,7 @@ shoal_status shoal_launch(shoal_queue *queue, shoal_program *program, const char
     shoal_value values[SHOAL_MOST_PARAMETERS];
     shoal_launch_plan plan = {.program = program, .values = values};
     RETURN_IF_FAILED(shoal_find_kernel(program, kernel, &plan.kernel));
-    RETURN_IF_FAILED(
-        shoal_bind_arguments(device, plan.kernel->info, arguments, argument_count, values));
+    RETURN_IF_FAILED(shoal_bind_arguments(&plan, arguments, argument_count, values));
     RETURN_IF_FAILED(shoal_plan_sizes(size, &plan));
     if (plan.grid[0] == 0)
         return SHOAL_OK;

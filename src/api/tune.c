@@ -180,8 +180,7 @@ static shoal_status plan_launch(const char *function, shoal_program *program,
     RETURN_IF_FAILED(shoal_read_launch_size(function, size, &launch->size));
     launch->plan = (shoal_launch_plan){.program = program, .values = launch->values};
     RETURN_IF_FAILED(shoal_find_kernel(program, launch->kernel, &launch->plan.kernel));
-    RETURN_IF_FAILED(shoal_bind_arguments(program->device, launch->plan.kernel->info,
-                                          launch->arguments, launch->argument_count,
+    RETURN_IF_FAILED(shoal_bind_arguments(&launch->plan, launch->arguments, launch->argument_count,
                                           launch->values));
     /* A trial of no sizes keeps what is saved out of the plan. */
     shoal_size_trial untuned = {.swept = SHOAL_LAUNCH_ANY_BLOCK | SHOAL_LAUNCH_ANY_GRID};

@@ -30,7 +30,7 @@ typedef struct subject {
 
 size_t shoal_element_size(const shoal_parameter_info *parameter)
 {
-    return shoal_type_size(parameter->type);
+    return parameter->size;
 }
 
 /* Of the parameters that share a buffer, the one that starts nearest before the offset. */

@@ -93,11 +93,104 @@ static shoal_status bind_scalar(const shoal_parameter_info *parameter,
 static shoal_status bind(const shoal_device *device, const shoal_parameter_info *parameter,
                          const shoal_argument *argument, shoal_value *value)
 {
-    if (argument->kind < SHOAL_ARGUMENT_BUFFER || argument->kind > SHOAL_ARGUMENT_REAL)
+    if (argument->kind < SHOAL_ARGUMENT_BUFFER || argument->kind > SHOAL_ARGUMENT_MEMBERS)
         return refuse("%" PRIu64 " is no shoal_argument_kind", argument->kind);
+    if (argument->kind > SHOAL_ARGUMENT_REAL)
+        return refuse("only a struct, or an array in one, takes bytes or members");
     return parameter->flags & SHOAL_PARAMETER_POINTER
                ? bind_pointer(device, parameter, argument, value)
                : bind_scalar(parameter, argument, value);
+}
+
+/* A struct's words, and how far into them the part is that is being bound. */
+typedef struct place {
+    const shoal_device *device;
+    shoal_value *words;
+    size_t offset;
+} place;
+
+static void store_bytes(place to, const void *bytes, size_t size)
+{
+    for (size_t i = 0, at = to.offset; i < size; i++, at++)
+        to.words[at / SHOAL_WORD_BYTES].as.bytes[at % SHOAL_WORD_BYTES] =
+            ((const unsigned char *)bytes)[i];
+}
+
+static bool holds_pointers(const shoal_parameter_info *part)
+{
+    bool holds = part->flags & SHOAL_PARAMETER_POINTER;
+    for (size_t i = 0; i < part->member_count && !holds; i++)
+        holds = holds_pointers(part->members[i]);
+    return holds;
+}
+
+static shoal_status bind_bytes(place to, const shoal_parameter_info *part,
+                               const shoal_argument *argument)
+{
+    if (holds_pointers(part))
+        return refuse("it holds a pointer, so give it with shoal_members_argument");
+    if (argument->offset != part->size * part->count)
+        return refuse("it has %zu bytes, but was given %" PRIu64, part->size * part->count,
+                      argument->offset);
+    if (!argument->as.bytes)
+        return refuse("its bytes are NULL");
+    store_bytes(to, argument->as.bytes, argument->offset);
+    return SHOAL_OK;
+}
+
+static shoal_status bind_part(place to, const shoal_parameter_info *part,
+                              const shoal_argument *argument);
+
+static shoal_status bind_members(place to, const shoal_parameter_info *whole,
+                                 const shoal_argument *argument)
+{
+    bool is_array = whole->count > 1;
+    size_t count = is_array ? whole->count : whole->member_count;
+    if (argument->offset != count || (count && !argument->as.members))
+        return refuse("it has %zu %s, but was given %" PRIu64, count,
+                      is_array ? "elements" : "members",
+                      argument->as.members ? argument->offset : 0);
+    shoal_parameter_info element = *whole;
+    element.count = 1;
+    size_t stride = whole->flags & SHOAL_PARAMETER_POINTER ? SHOAL_WORD_BYTES : whole->size;
+    for (size_t i = 0; i < count; i++) {
+        const shoal_parameter_info *part = is_array ? &element : whole->members[i];
+        place inside = {to.device, to.words, to.offset + (is_array ? i * stride : part->offset)};
+        shoal_status status = bind_part(inside, part, &argument->as.members[i]);
+        if (status != SHOAL_OK)
+            return is_array ? shoal_fail(status, "element %zu: %s", i, shoal_last_error())
+                            : shoal_fail(status, "member %s: %s", part->name, shoal_last_error());
+    }
+    return SHOAL_OK;
+}
+
+static shoal_status bind_part(place to, const shoal_parameter_info *part,
+                              const shoal_argument *argument)
+{
+    if (part->count > 1 || shoal_is_struct_value(part)) {
+        if (argument->kind == SHOAL_ARGUMENT_BYTES)
+            return bind_bytes(to, part, argument);
+        if (argument->kind == SHOAL_ARGUMENT_MEMBERS)
+            return bind_members(to, part, argument);
+        return refuse("it takes shoal_bytes_argument or shoal_members_argument");
+    }
+    shoal_value value;
+    RETURN_IF_FAILED(bind(to.device, part, argument, &value));
+    if (part->flags & SHOAL_PARAMETER_POINTER)
+        to.words[to.offset / SHOAL_WORD_BYTES] = value;
+    else
+        store_bytes(to, value.as.bytes, part->size);
+    return SHOAL_OK;
+}
+
+static shoal_status bind_parameter(const shoal_device *device,
+                                   const shoal_parameter_info *parameter,
+                                   const shoal_argument *argument, shoal_value *words)
+{
+    if (!shoal_is_struct_value(parameter))
+        return bind(device, parameter, argument, words);
+    memset(words, 0, shoal_words_of(parameter) * sizeof *words);
+    return bind_part((place){device, words, 0}, parameter, argument);
 }
 
 static const char *gap_after(const char *spelling)
@@ -117,19 +210,24 @@ static shoal_status refuse_count(const shoal_kernel_info *kernel, size_t count)
                   kernel->parameter_count, kernel->parameter_count == 1 ? "" : "s", count);
 }
 
-shoal_status shoal_bind_arguments(const shoal_device *device, const shoal_kernel_info *kernel,
-                                  const shoal_argument *arguments, size_t count,
-                                  shoal_value values[SHOAL_MOST_PARAMETERS])
+shoal_status shoal_bind_arguments(const shoal_launch_plan *plan, const shoal_argument *arguments,
+                                  size_t count, shoal_value values[SHOAL_MOST_PARAMETERS])
 {
+    const shoal_kernel_facts *facts = plan->kernel->facts;
+    const shoal_kernel_info *kernel = &facts->signature;
     if (count != kernel->parameter_count)
         return refuse_count(kernel, count);
     for (size_t i = 0; i < count; i++) {
         const shoal_parameter_info *parameter = kernel->parameters[i];
-        shoal_status status = bind(device, parameter, &arguments[i], &values[i]);
+        shoal_status status =
+            bind_parameter(plan->program->device, parameter, &arguments[i], values);
         if (UNLIKELY(status != SHOAL_OK))
             return shoal_fail(status, "kernel %s, argument %zu (%s%s%s): %s", kernel->name, i + 1,
                               parameter->spelling, gap_after(parameter->spelling), parameter->name,
                               shoal_last_error());
+        values += shoal_words_of(parameter);
     }
+    for (size_t i = 0; i < facts->variable_count; i++)
+        values[i] = (shoal_value){.buffer = plan->program->variables[facts->variables[i]]};
     return SHOAL_OK;
 }

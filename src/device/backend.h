@@ -72,6 +72,7 @@ struct shoal_buffer {
     shoal_memory memory;
     void *host;                /* open_buffer sets it for shared memory */
     uintptr_t wrapped_address; /* and this for a caller's pointer */
+    shoal_program *owner;      /* retained: the one whose module holds this variable; or NULL */
 };
 
 typedef struct shoal_kernel {
@@ -95,8 +96,9 @@ struct shoal_program {
     char *compiler; /* the one that the caller named, or NULL */
     char *compiler_flags[SHOAL_MOST_COMPILER_FLAGS + 1]; /* the caller's, and a NULL */
     size_t kernel_count;
-    shoal_kernel *kernels;
-    char *warnings; /* add to them with shoal_add_warnings */
+    shoal_kernel *kernels;    /* with the translation's initialiser, which callers don't see */
+    shoal_buffer **variables; /* one for each of the translation's, or NULL */
+    char *warnings;           /* add to them with shoal_add_warnings */
 };
 
 /* An argument that has been checked and converted. */
@@ -182,6 +184,9 @@ struct shoal_backend_table {
      * here, though `launch` may compile again for a block size. */
     shoal_status (*build)(shoal_program *program);
     void (*close_program)(shoal_program *program);
+    /* Optional, where variables lie in the compiled program: makes a buffer that wraps one. */
+    shoal_status (*open_variable)(shoal_program *program, const shoal_variable_facts *variable,
+                                  shoal_buffer **buffer);
 
     /* Threads in a block for a launch that leaves them open: one by items, or else of a kernel that
      * uses SHOAL_FOR. The common layer lowers the answer to the kernel's limit. */

@@ -205,6 +205,7 @@ void shoal_buffer_release(shoal_buffer *buffer)
     shoal_device *device = buffer->device;
     if (!shoal_is_inherited(device))
         device->table->close_buffer(buffer);
+    shoal_program_release(buffer->owner);
     free(buffer);
     shoal_device_release(device);
 }

@@ -8,6 +8,7 @@
 
 static void free_program(shoal_program *program)
 {
+    shoal_release_variables(program);
     shoal_translation_release(program->translation);
     free(program->compiler);
     for (char **flag = program->compiler_flags; *flag; flag++)
@@ -91,7 +92,12 @@ static shoal_status build(shoal_program *program, shoal_source *source)
     RETURN_IF_FAILED(shoal_translate(source, &program->translation));
     RETURN_IF_FAILED(list_kernels(program));
     shoal_add_warnings(program, program->translation->warnings);
-    return device->table->build(program);
+    if (program->flags & SHOAL_BUILD_DESCRIBE)
+        return SHOAL_OK;
+    shoal_status status = device->table->build(program);
+    if (status == SHOAL_ERROR_COMPILE)
+        shoal_set_error("%s%s", shoal_last_error(), program->translation->advice);
+    return status;
 }
 
 shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint32_t flags,
@@ -109,8 +115,12 @@ shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint
         return status;
     }
     shoal_retain(&device->references);
-    *made = program;
-    return SHOAL_OK;
+    status = flags & SHOAL_BUILD_DESCRIBE ? SHOAL_OK : shoal_make_variables(program);
+    if (status == SHOAL_OK)
+        *made = program;
+    else
+        shoal_program_release(program);
+    return status;
 }
 
 void shoal_program_release(shoal_program *program)
@@ -118,26 +128,51 @@ void shoal_program_release(shoal_program *program)
     if (!program || !drop_reference(&program->references))
         return;
     shoal_device *device = program->device;
-    if (!shoal_is_inherited(device))
+    if (!shoal_is_inherited(device) && !(program->flags & SHOAL_BUILD_DESCRIBE))
         device->table->close_program(program);
     free_program(program);
     shoal_device_release(device);
 }
 
+shoal_status shoal_check_compiled(const shoal_program *program)
+{
+    if (UNLIKELY(program->flags & SHOAL_BUILD_DESCRIBE))
+        return shoal_fail(SHOAL_ERROR_ARGUMENT,
+                          "the program was built with SHOAL_BUILD_DESCRIBE, and so has no code");
+    return SHOAL_OK;
+}
+
+static bool are_alike(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        while (*a == ' ')
+            a++;
+        while (*b == ' ')
+            b++;
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
 shoal_status shoal_find_kernel(const shoal_program *program, const char *name,
                                const shoal_kernel **kernel)
 {
-    for (size_t i = 0; i < program->kernel_count; i++) {
+    RETURN_IF_FAILED(shoal_check_compiled(program));
+    size_t count = count_visible_kernels(program);
+    for (size_t i = 0; i < count; i++) {
         *kernel = &program->kernels[i];
-        if (name ? strcmp(name, (*kernel)->info->name) == 0 : program->kernel_count == 1)
+        if (name ? are_alike(name, (*kernel)->info->name) : count == 1)
             return SHOAL_OK;
     }
     if (name)
         shoal_set_error("the program has no kernel named '%s'; it has", name);
     else
         shoal_set_error("the program has several kernels, so name one of");
-    for (size_t i = 0; i < program->kernel_count; i++)
+    for (size_t i = 0; i < count; i++)
         shoal_set_error("%s%s %s", shoal_last_error(), i ? "," : "",
                         program->kernels[i].info->name);
+    if (name && strchr(name, '<'))
+        shoal_set_error("%s. Name a template's instance in the build's options.kernels",
+                        shoal_last_error());
     return SHOAL_ERROR_ARGUMENT;
 }

@@ -12,10 +12,24 @@ shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint
 shoal_status shoal_find_kernel(const shoal_program *program, const char *name,
                                const shoal_kernel **kernel);
 
-/* Checks the arguments against the kernel's signature, and converts them into `values`. */
-shoal_status shoal_bind_arguments(const shoal_device *device, const shoal_kernel_info *kernel,
-                                  const shoal_argument *arguments, size_t count,
-                                  shoal_value values[SHOAL_MOST_PARAMETERS]);
+/* Fails for a program built with SHOAL_BUILD_DESCRIBE. */
+shoal_status shoal_check_compiled(const shoal_program *program);
+
+static inline size_t count_visible_kernels(const shoal_program *program)
+{
+    return program->kernel_count - (program->translation && program->translation->has_initialiser);
+}
+
+/* Checks the arguments against the signature of the plan's kernel, and converts them into `values`:
+ * one for each parameter of plan->kernel->info. */
+shoal_status shoal_bind_arguments(const shoal_launch_plan *plan, const shoal_argument *arguments,
+                                  size_t count, shoal_value values[SHOAL_MOST_PARAMETERS]);
+
+/* For a program that is built: gives its variables their memory and initial values. After a failure
+ * too, they are released with the program. */
+shoal_status shoal_make_variables(shoal_program *program);
+void shoal_release_variables(shoal_program *program);
+shoal_status shoal_find_variable(shoal_program *program, const char *name, shoal_buffer **buffer);
 
 /* Copies a caller's size, which may be of another version. */
 shoal_status shoal_read_launch_size(const char *function, const shoal_launch_size *given,

@@ -10,6 +10,7 @@ target_sources(shoal_objects PRIVATE
   device/registry.c
   device/selector.c
   device/tuned_size.c
+  device/variables.c
   device/wrap.c
   store/cache.c
   store/file.c

@@ -24,6 +24,7 @@ typedef struct lang_token {
     bool follows_space : 1;
     bool is_spent : 1; /* a macro's name met inside that macro, which never expands */
     bool is_built_in : 1;
+    bool is_asked : 1; /* from the source's list of kernels */
 } lang_token;
 
 typedef struct lang_tokens {
@@ -52,7 +53,16 @@ typedef struct lang_context {
     lang_word *nothing; /* the word of KIND_END */
     unsigned counter;   /* __COUNTER__ */
     lang_text warnings;
+    lang_text advice;
+    bool poses_as_nvcc;         /* the CPU defines __CUDACC__ and __CUDA_ARCH__ */
+    const lang_token *assembly; /* that the target has been found to lack */
 } lang_context;
+
+static inline bool is_for_cxx(const lang_context *context)
+{
+    return context->source->target == SHOAL_TARGET_CXX ||
+           context->source->target == SHOAL_TARGET_CUDA;
+}
 
 /* `place` may be NULL. */
 _Noreturn void shoal_lang_stop(lang_context *context, shoal_status status, const lang_token *place,

@@ -1,29 +1,18 @@
 /* What each function reaches. Facts belong to names, so overloads and C++ members share theirs. */
-#include "lang/syntax.h"
+#include "lang/kernels.h"
 
 typedef struct reach {
     uint32_t uses;
-    uint64_t hoisted;
+    uint64_t hoisted, variables;
 } reach;
 
-static bool is_local(const lang_symbol *symbol)
-{
-    return symbol && symbol->item->kind == ITEM_FUNCTION && symbol->role != ROLE_FUNCTION &&
-           symbol->role != ROLE_TAG;
-}
-
-/* The token may name something at file scope, or a member function. */
-static bool refers_outward(const lang_program *program, size_t at)
-{
-    return !is_local(program->notes[at].symbol) &&
-           (!is_member_at(program, at) || id_at(program, at + 1) == '(');
-}
-
+/* Only OpenCL needs to move them. */
 static void number_block_variables(lang_program *program)
 {
     for (size_t at = 1; at < program->count; at++) {
         lang_symbol *symbol = declared_at(program, at);
-        if (!symbol || symbol->storage != STORED_IN_BLOCK || is_kernel(symbol->item))
+        if (!symbol || symbol->storage != STORED_IN_BLOCK || is_kernel(symbol->item) ||
+            !symbol->item->is_kept)
             continue;
         if (program->hoisted_count == MOST_HOISTED)
             REFUSE_AT(program, at,
@@ -38,17 +27,19 @@ static void number_block_variables(lang_program *program)
 static reach reach_of(const lang_program *program, const lang_item *item)
 {
     reach found = {0};
-    spend(program->context, item->range.end - item->range.start);
-    for (size_t at = item->range.start; at < item->range.end; at++) {
+    FOR_EACH_KEPT_TOKEN (at, program, item) {
         const lang_symbol *symbol = program->notes[at].symbol;
         if (symbol && symbol->storage != STORED_PLAINLY) {
             found.uses |= symbol->storage == STORED_IN_BLOCK ? SHOAL_USES_BLOCK_MEMORY
                                                              : SHOAL_USES_DYNAMIC_MEMORY;
             found.hoisted |= symbol->hoisted_bit;
         }
-        if (refers_outward(program, at)) {
+        if (symbol && symbol->variable && symbol->name != at)
+            found.variables |= bit_of(symbol->variable);
+        if (shoal_lang_refers_outward(program, at)) {
             found.uses |= word_at(program, at)->uses;
             found.hoisted |= word_at(program, at)->hoisted;
+            found.variables |= word_at(program, at)->variables;
         }
     }
     return found;
@@ -57,42 +48,27 @@ static reach reach_of(const lang_program *program, const lang_item *item)
 /* True if that is news. */
 static bool add_reach(lang_word *name, reach more)
 {
-    bool grows = (more.uses & ~name->uses) || (more.hoisted & ~name->hoisted);
+    bool grows = (more.uses & ~name->uses) || (more.hoisted & ~name->hoisted) ||
+                 (more.variables & ~name->variables);
     name->uses |= more.uses;
     name->hoisted |= more.hoisted;
+    name->variables |= more.variables;
     return grows;
 }
 
+/* A class passes on what any of its methods reaches. */
 static bool spread_reach(const lang_program *program, const lang_item *item)
 {
-    reach found = reach_of(program, item);
-    if (item->name)
-        return item->kind == ITEM_FUNCTION && add_reach(word_at(program, item->name), found);
-
-    /* An operator or a class has no one name that calls it, so every kernel is taken to. */
-    bool is_anonymous = item->parameters || !program->notes[item->head].declaration;
-    bool grows = is_anonymous && add_reach(program->context->nothing, (reach){found.uses, 0});
-    for (size_t at = item->range.start; !is_anonymous && at < item->range.end; at++) {
-        const lang_symbol *symbol = declared_at(program, at);
-        if (symbol && (symbol->role == ROLE_TAG ||
-                       (symbol->declaration && symbol->declaration->place == IN_FILE)))
-            grows |= add_reach(word_at(program, at), (reach){found.uses, 0});
-    }
-    return grows;
-}
-
-/* Keeps what is marked for a device, and what that needs. The rest is the host's, or ours. */
-static bool keep_if_needed(const lang_program *program, lang_item *item)
-{
-    enum { MARKED = IS_KERNEL | IS_DEVICE | IS_AICORE };
-    spend(program->context, 1);
-    if (item->is_kept ||
-        (item->name && !(item->traits & MARKED) && !word_at(program, item->name)->is_needed))
+    if (!item->is_kept || item->kind == ITEM_INSTANCE || item->kind == ITEM_NAMESPACE)
         return false;
-    for (size_t at = item->range.start; at < item->range.end; at++)
-        if (!is_local(program->notes[at].symbol))
-            word_at(program, at)->is_needed = true;
-    return item->is_kept = true;
+    reach found = reach_of(program, item);
+    if (!item->name)
+        found.hoisted = 0;
+    /* An operator has no name that calls it, so every kernel is taken to. */
+    bool grows = item->parameters && !item->name && add_reach(program->context->nothing, found);
+    for (const lang_name *name = item->names; name; name = name->next)
+        grows |= add_reach(name->word, found);
+    return grows;
 }
 
 /* By its address: neither `x + tile[i]` nor `&x[tile[i]]` is in the tile. */
@@ -149,14 +125,15 @@ static void warn_of_volatile(const lang_program *program)
 {
     /* Callers mostly come after what they call. */
     for (const lang_item *item = program->last_item; item; item = item->previous)
-        follow_block_pointers(program, item);
+        if (item->is_kept)
+            follow_block_pointers(program, item);
 
     const lang_token *latest = &program->tokens[0];
     for (size_t at = 1; at < program->count; at++) {
         const lang_declaration *declaration = program->notes[at].declaration;
         const lang_symbol *symbol = declaration ? declaration->symbols : NULL;
         const lang_token *token = &program->tokens[at];
-        if (!symbol || !(symbol->traits & IS_VOLATILE) ||
+        if (!symbol || !symbol->item->is_kept || !(symbol->traits & IS_VOLATILE) ||
             (symbol->storage == STORED_PLAINLY && !symbol->points_into_block) ||
             (token->line == latest->line && token->file == latest->file))
             continue;
@@ -170,16 +147,12 @@ static void warn_of_volatile(const lang_program *program)
 
 void shoal_lang_find_facts(lang_program *program)
 {
-    number_block_variables(program);
+    if (program->context->source->target == SHOAL_TARGET_OPENCL)
+        number_block_variables(program);
     for (bool grows = true; grows;) {
         grows = false;
         for (const lang_item *item = program->first_item; item; item = item->next)
             grows |= spread_reach(program, item);
-    }
-    for (bool grows = true; grows;) {
-        grows = false;
-        for (lang_item *item = program->last_item; item; item = item->previous)
-            grows |= keep_if_needed(program, item);
     }
     warn_of_volatile(program);
 }

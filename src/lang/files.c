@@ -9,57 +9,83 @@
 #include "base/arithmetic.h"
 #include "lang/preprocess.h"
 
-extern const char shoal_assert_prelude[], shoal_common_prelude[], shoal_constants_prelude[],
-    shoal_intrinsics_prelude[], shoal_ring_prelude[], shoal_split_prelude[];
+extern const char shoal_assert_prelude[], shoal_collectives_prelude[], shoal_common_prelude[],
+    shoal_constants_prelude[], shoal_groups_prelude[], shoal_halves_prelude[],
+    shoal_helper_math_prelude[], shoal_intrinsics_prelude[], shoal_ring_prelude[],
+    shoal_split_prelude[], shoal_std_prelude[], shoal_vectors_prelude[];
 
-static const struct {
-    const char *name;
-    const char *text;
-} built_in_headers[] = {
-    {"assert.h", shoal_assert_prelude},
-    {"cassert", shoal_assert_prelude},
-    {"shoal/constants.h", shoal_constants_prelude},
-    {"shoal/intrinsics.h", shoal_intrinsics_prelude},
-    {"shoal/ring.h", shoal_ring_prelude},
-    {"shoal/split.h", shoal_split_prelude},
+/* In messages their names are in angle brackets, which tells them from the user's files. */
+typedef struct built_in_header {
+    const char *name, *text;
+} built_in_header;
+
+static const built_in_header built_in_headers[] = {
+    {"<assert.h>", shoal_assert_prelude},
+    {"<cassert>", shoal_assert_prelude},
+    {"<cooperative_groups.h>", shoal_groups_prelude},
+    {"<cooperative_groups/reduce.h>", shoal_groups_prelude},
+    {"<cooperative_groups/scan.h>", shoal_groups_prelude},
+    {"<cuda_bf16.h>", shoal_halves_prelude},
+    {"<cuda_fp16.h>", shoal_halves_prelude},
+    {"<shoal/collectives.h>", shoal_collectives_prelude},
+    {"<shoal/constants.h>", shoal_constants_prelude},
+    {"<shoal/intrinsics.h>", shoal_intrinsics_prelude},
+    {"<shoal/ring.h>", shoal_ring_prelude},
+    {"<shoal/split.h>", shoal_split_prelude},
+    {"<shoal/std.h>", shoal_std_prelude},
+    {"<shoal/vectors.h>", shoal_vectors_prelude},
+    {NULL, NULL},
 };
 
-/* Every kernel already has what it can use of these. */
-static const char *const empty_headers[] = {
-    "stdint.h",
-    "stddef.h",
-    "stdbool.h",
-    "stdio.h",
-    "stdlib.h",
-    "inttypes.h",
-    "limits.h",
-    "float.h",
-    "math.h",
-    "string.h",
-    "cstdint",
-    "cstddef",
-    "cstdio",
-    "cstdlib",
-    "climits",
-    "cfloat",
-    "cmath",
-    "cstring",
-    "cuda.h",
-    "cuda_runtime.h",
-    "device_launch_parameters.h",
-    "shoal/shoal.h",
-    "kernel_operator.h",
-    "simt_api/device_atomic_functions.h",
+/* For when the real ones are not found. */
+static const built_in_header stand_ins[] = {
+    {"<helper_math.h>", shoal_helper_math_prelude},
+    {"<cutil_math.h>", shoal_helper_math_prelude},
+    {"<helper_cuda.h>",
+     "#include <assert.h>\n#ifndef MAX\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#endif\n"
+     "#ifndef MIN\n#define MIN(a, b) ((a) < (b) ? (a) : (b))\n#endif\n"},
+    {"<helper_functions.h>", "#include <helper_cuda.h>\n"},
+    {"<cublas_v2.h>", "#include <cuda_fp16.h>\n"},
+    {NULL, NULL},
 };
+
+/* Every kernel already has what it can use of these, or of the folders that end in a slash. */
+static const char empty_headers[] =
+    " stdint.h stddef.h stdbool.h stdio.h stdlib.h inttypes.h limits.h float.h math.h string.h"
+    " time.h unistd.h sys/ cstdint cstddef cstdio cstdlib climits cfloat cmath cstring"
+    " cuda.h cuda_runtime.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h"
+    " device_functions.h device_atomic_functions.h vector_types.h vector_functions.h"
+    " math_constants.h math_functions.h builtin_types.h driver_types.h cuda/ thrust/ cub/"
+    " shoal/shoal.h kernel_operator.h simt_api/device_atomic_functions.h ";
+
+static bool is_empty_header(lang_context *context, const char *name)
+{
+    lang_text key = {0};
+    shoal_lang_print(context, &key, " %s ", name);
+    if (strstr(empty_headers, key.bytes))
+        return true;
+    key.length = 1 + strcspn(name, "/");
+    shoal_lang_print(context, &key, "/ ");
+    return strchr(name, '/') && strstr(empty_headers, key.bytes);
+}
 
 static lang_file built_in_file(const char *name, const char *text)
 {
     return (lang_file){name, text, strlen(text), .is_built_in = true};
 }
 
+static lang_file find_built_in(const built_in_header *header, const char *name)
+{
+    size_t length = strlen(name);
+    for (; header->name; header++)
+        if (strlen(header->name) == length + 2 && strncmp(header->name + 1, name, length) == 0)
+            return built_in_file(header->name, header->text);
+    return (lang_file){0};
+}
+
 lang_file shoal_lang_common_prelude(void)
 {
-    return built_in_file("shoal/common.h", shoal_common_prelude);
+    return built_in_file("<shoal/common.h>", shoal_common_prelude);
 }
 
 /* Returns an errno value. The size that stat gives is only a hint: a pipe has none. */
@@ -135,19 +161,31 @@ lang_file shoal_lang_find_header(lang_context *context, const lang_token *place,
         look_in(context, place, includer->path, folder_length, name, &file);
     }
     /* Ours come before the -I folders, which may hold the host's headers of the same names. */
-    for (size_t i = 0; !file.path && i < COUNT_OF(built_in_headers); i++)
-        if (strcmp(name, built_in_headers[i].name) == 0)
-            file = built_in_file(built_in_headers[i].name, built_in_headers[i].text);
-    for (size_t i = 0; !file.path && i < COUNT_OF(empty_headers); i++)
-        if (strcmp(name, empty_headers[i]) == 0)
-            file = built_in_file(empty_headers[i], "");
+    if (!file.path)
+        file = find_built_in(built_in_headers, name);
+    if (!file.path && is_empty_header(context, name))
+        file = built_in_file("<empty>", "");
     for (const char *const *folder = context->source->include_folders;
          !file.path && folder && *folder; folder++)
         look_in(context, place, *folder, strlen(*folder), name, &file);
-    if (!file.path)
-        REFUSE(context, place,
-               "can't find the header %s; name its folder with -I (a kernel can't use the "
-               "system's headers)",
-               name);
-    return file;
+    return file.path ? file : find_built_in(stand_ins, name);
+}
+
+void shoal_lang_note_missing(lang_context *context, const lang_token *place, const char *name,
+                             bool is_quoted)
+{
+    bool is_of_the_toolkit = strncmp(name, "helper_", strlen("helper_")) == 0 ||
+                             strncmp(name, "cuda_", strlen("cuda_")) == 0;
+    if (!strchr(name, '.'))
+        return; /* one of C++'s */
+    shoal_lang_print(context, &context->advice,
+                     "\n%s:%u: note: can't find the header %s; if the kernel needs it, name its "
+                     "folder with -I",
+                     place->file, place->line, name);
+    /* One of the program's own may define a macro that changes the kernel without an error. */
+    lang_text warning = {0};
+    shoal_lang_print(context, &warning, "can't find the header %s, so it is taken for the host's",
+                     name);
+    if (is_quoted && !is_of_the_toolkit)
+        shoal_lang_warn(context, place, warning.bytes);
 }

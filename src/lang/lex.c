@@ -59,6 +59,20 @@ static const char *skip_quoted(const char *at, lang_kind *kind)
     return at + (*at == quote);
 }
 
+/* `at` is at the quote of R"tag(...)tag". */
+static const char *skip_raw(const char *at, lang_kind *kind)
+{
+    enum { LONGEST_TAG = 16 };
+    size_t length = strcspn(at + 1, "( \n");
+    *kind = KIND_STRING;
+    if (length <= LONGEST_TAG && at[1 + length] == '(')
+        for (const char *end = strchr(at, ')'); end; end = strchr(end + 1, ')'))
+            if (strncmp(end + 1, at + 1, length) == 0 && end[1 + length] == '"')
+                return end + length + 2;
+    *kind = KIND_STRAY;
+    return at + strlen(at);
+}
+
 static size_t punctuator_length(const char *at)
 {
     if (at[0] == '.')
@@ -74,6 +88,8 @@ static size_t punctuator_length(const char *at)
 static const char *skip_token(const char *at, lang_kind *kind)
 {
     size_t prefix = at[0] == 'u' && at[1] == '8' ? 2 : is_one_of(at[0], "uUL");
+    if (at[prefix] == 'R' && at[prefix + 1] == '"')
+        return skip_raw(at + prefix + 1, kind);
     if (is_one_of(at[prefix], "\"'"))
         return skip_quoted(at + prefix, kind);
     if (is_digit(at[0]) || (at[0] == '.' && is_digit(at[1]))) {
@@ -141,7 +157,8 @@ lang_tokens shoal_lang_lex(lang_context *context, const char *file, const char *
         lex.next.column = (uint16_t)min_size((size_t)(lex.at - lex.line_start), UINT16_MAX);
         shoal_lang_push(context, &tokens, lex.next);
         lex.next.starts_line = lex.next.follows_space = false;
-        lex.at = end;
+        while (lex.at < end)
+            pass_byte(&lex);
     }
     lex.next.word = context->nothing;
     lex.next.starts_line = true;

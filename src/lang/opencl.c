@@ -6,10 +6,14 @@
 
 static void refuse_cxx(const lang_program *program, size_t at)
 {
+    bool is_qualified = id_at(program, at) == ID_SCOPE;
+    bool has_owner = is_qualified && is_identifier(word_at(program, at - 1));
+    lang_text name = {0};
+    shoal_lang_spell_range(program, (lang_range){at - has_owner, at + 1 + is_qualified}, 0, &name);
     REFUSE_AT(program, at,
               "'%s' is C++, and OpenCL compiles only C; use macros for templates, pointers for "
               "references, functions for methods, and casts like (float *)p",
-              word_at(program, at)->text);
+              name.bytes);
 }
 
 static void write_renamed(lang_writer *out, size_t at, const char *ending)
@@ -81,6 +85,13 @@ static bool needs_renaming(const lang_program *program, size_t at)
     return word->id == ID_RESERVED || (word->is_outer && !is_member && !word->traits);
 }
 
+static bool is_cxx_keyword(const lang_word *word)
+{
+    return word->id == ID_CXX || word->id == ID_CXX_CAST || word->id == ID_TEMPLATE ||
+           word->id == ID_NAMESPACE || word->id == ID_OPERATOR || word->id == ID_CLASS ||
+           word->id == ID_TYPENAME || word->id == ID_USING;
+}
+
 static size_t write_name(lang_writer *out, size_t at)
 {
     const lang_program *program = out->program;
@@ -97,16 +108,17 @@ static size_t write_name(lang_writer *out, size_t at)
                                 word->text);
         return at + 2;
     }
-    if (is_ours &&
-        (word->id == ID_CXX || word->id == ID_CXX_CAST || word->id == ID_TEMPLATE ||
-         word->id == ID_NAMESPACE || word->id == ID_OPERATOR) &&
-        word_at(program, at + 1)->id != ':')
+    if (is_ours && is_cxx_keyword(word) && id_at(program, at + 1) != ':')
         refuse_cxx(program, at);
-    if (word->id == ID_ASM)
-        REFUSE_AT(program, at, "OpenCL has no assembly; put it under #ifdef __CUDA_ARCH__");
 
     if (is_ours && word->id == ID_POSITION) {
-        shoal_lang_write_format(out, "shoal_%s()", word->text);
+        bool is_whole = id_at(program, at + 1) != '.';
+        shoal_lang_write_format(out, is_whole ? "SHOAL_WHOLE(shoal_%s())" : "shoal_%s()",
+                                word->text);
+    } else if (symbol && symbol->variable) {
+        shoal_lang_write_format(
+            out, "(*(__global shoal_variable_%zu *)%s[%zu])", symbol->variable->index,
+            out->instance ? "shoal_homes" : "((long *)0)", symbol->variable->index);
     } else if (symbol && symbol->storage == STORED_DYNAMICALLY) {
         shoal_lang_write_dynamic(out, symbol, "__local", "shoal_dynamic");
     } else if (symbol && shoal_lang_is_hoisted(symbol)) {
@@ -132,6 +144,9 @@ static size_t opencl_rule(lang_writer *out, size_t at)
     const lang_program *program = out->program;
     const lang_word *word = word_at(program, at);
     const lang_declaration *declaration = program->notes[at].declaration;
+    const lang_item *member = program->notes[at].member;
+    if (member && member->parameters)
+        REFUSE_AT(program, at, "OpenCL has no methods; use a function that takes a pointer");
     size_t next = declaration ? shoal_lang_write_declaration(out, declaration) : 0;
     if (next)
         return next;
@@ -145,7 +160,7 @@ static size_t opencl_rule(lang_writer *out, size_t at)
     return at + 1;
 }
 
-static const lang_symbol *require_parameter(const lang_program *program, lang_range entry)
+const lang_symbol *shoal_lang_require_parameter(const lang_program *program, lang_range entry)
 {
     const lang_symbol *parameter = parameter_of(program, entry);
     if (!parameter || parameter->is_reference || parameter->initialiser.start)
@@ -169,49 +184,10 @@ static void write_function_head(lang_writer *out, const lang_instance *instance)
     bool has_any = shoal_lang_write_block_list(out, item, true);
     FOR_EACH_ENTRY (entry, program, item->parameters) {
         shoal_lang_write(out, has_any ? "," : "");
-        shoal_lang_write_parameter(out, require_parameter(program, entry));
+        shoal_lang_write_parameter(out, shoal_lang_require_parameter(program, entry));
         has_any = true;
     }
     shoal_lang_write(out, has_any ? ") {" : "void) {");
-}
-
-/* A pointer arrives as a buffer and an offset, and a number in a type that OpenCL lets a host
- * pass. The parameters as written are the kernel's first variables. */
-static void write_kernel_head(lang_writer *out, const lang_item *item)
-{
-    const lang_program *program = out->program;
-    uint32_t uses = word_at(program, item->name)->uses;
-    shoal_lang_write(out,
-                     uses & SHOAL_USES_WARPS ? "__kernel SHOAL_IN_WARPS void" : "__kernel void");
-    write_renamed(out, item->name, "");
-    const char *separator = "(";
-    FOR_EACH_ENTRY (entry, program, item->parameters) {
-        const lang_symbol *parameter = require_parameter(program, entry);
-        if (parameter->stars)
-            shoal_lang_write_format(out, "%s__global %schar *%s shoal_base_%zu, ulong shoal_in_%zu",
-                                    separator, parameter->is_read_only ? "const " : "",
-                                    parameter->traits & IS_RESTRICT ? "restrict" : "",
-                                    parameter->slot, parameter->slot);
-        else
-            shoal_lang_write_format(out, "%s%s shoal_in_%zu", separator,
-                                    shoal_lang_type_text(parameter->declaration), parameter->slot);
-        separator = ", ";
-    }
-    if (uses & SHOAL_USES_DYNAMIC_MEMORY)
-        shoal_lang_write_format(out, "%s__local ulong2 *shoal_dynamic) {", separator);
-    else
-        shoal_lang_write(out, separator[0] == '(' ? "(void) {" : ") {");
-
-    FOR_EACH_ENTRY (entry, program, item->parameters) {
-        const lang_symbol *parameter = parameter_of(program, entry);
-        shoal_lang_write_parameter(out, parameter);
-        if (parameter->stars)
-            shoal_lang_write_format(out, "= (__global void *)(shoal_base_%zu + shoal_in_%zu);",
-                                    parameter->slot, parameter->slot);
-        else
-            shoal_lang_write_format(out, "= shoal_in_%zu;", parameter->slot);
-    }
-    shoal_lang_write_block_variables(out, item);
 }
 
 static void add_to(lang_text *output, const lang_writer *part)
@@ -228,8 +204,8 @@ void shoal_lang_write_instance(lang_program *program, lang_instance *instance)
     descend(program->context, &program->tokens[item->name]);
     lang_writer out = {program, opencl_rule, .instance = instance};
     shoal_lang_move_to(&out, item->head);
-    if (is_kernel(item))
-        write_kernel_head(&out, item);
+    if (instance->kernel)
+        shoal_lang_write_kernel_head(&out, instance->kernel);
     else
         write_function_head(&out, instance);
     instance->spaces[item->result->slot] = shoal_lang_space_of(&out, item->result);
@@ -239,24 +215,40 @@ void shoal_lang_write_instance(lang_program *program, lang_instance *instance)
     ascend(program->context);
 }
 
+/* Before anything is written, so that the cause is named and not some consequence. */
+static void check_item(const lang_program *program, const lang_item *item)
+{
+    if (is_template(item))
+        refuse_cxx(program, item->range.start);
+    if (item->parameters && !item->name)
+        REFUSE_AT(program, item->head,
+                  "'operator' is C++, and OpenCL compiles only C; write a function");
+}
+
 lang_text shoal_lang_write_opencl(lang_program *program)
 {
     lang_context *context = program->context;
     lang_writer out = {program, .rule = opencl_rule};
+    for (const lang_item *item = program->last_item; item; item = item->previous)
+        if (is_written(item))
+            check_item(program, item);
     for (const lang_item *item = program->first_item; item; item = item->next)
-        if (!item->parameters)
+        if (is_written(item) && !item->parameters)
             shoal_lang_write_range(&out, item->range);
     shoal_lang_write_block_types(&out);
 
-    for (lang_item *item = program->first_item; item; item = item->next) {
-        if (item->kind != ITEM_FUNCTION || !is_kernel(item))
-            continue;
-        lang_instance kernel = {.function = item, .output = &out.text};
+    for (const lang_kernel *chosen = program->kernels; chosen; chosen = chosen->next) {
+        lang_item *item = chosen->item;
+        lang_instance kernel = {.function = item, .kernel = chosen, .output = &out.text};
         kernel.spaces = NEW_ARRAY(context, lang_space, item->symbol_count);
         FOR_EACH_ENTRY (entry, program, item->parameters)
-            kernel.spaces[require_parameter(program, entry)->slot] = SPACE_GLOBAL;
-        shoal_lang_write_instance(program, &kernel);
+            kernel.spaces[shoal_lang_require_parameter(program, entry)->slot] = SPACE_GLOBAL;
+        if (item->is_chosen)
+            shoal_lang_write_instance(program, &kernel);
+        item->is_chosen = false; /* it may have been asked for twice */
     }
+    if (context->translation.has_initialiser)
+        shoal_lang_write_initialiser(&out);
     shoal_lang_write(&out, "\n");
     return out.text;
 }

@@ -1,11 +1,5 @@
 #include "lang/opencl_parts.h"
 
-/* These say where something lives or how it links, which is for us to say. */
-enum {
-    PLACEMENT = IS_STATIC | IS_EXTERN | IS_REGISTER | IS_INLINE | IS_FORCEINLINE | IS_NOINLINE |
-                IS_KERNEL | IS_DEVICE | IS_HOST | IS_AICORE | IS_SHARED | IS_CONSTANT
-};
-
 static const char *keyword_of(lang_space space)
 {
     switch (space) {
@@ -68,17 +62,16 @@ static void check_variable(const lang_program *program, const lang_symbol *symbo
         REFUSE_AT(program, at, "OpenCL has no references; use a pointer");
     if (symbol->is_function_pointer)
         REFUSE_AT(program, at, "OpenCL has no pointers to functions; choose with a switch");
-    if (symbol->role == ROLE_FUNCTION && declaration->place == IN_STRUCT)
-        REFUSE_AT(program, at, "OpenCL has no methods; use a function that takes a pointer");
-    if (symbol->role != ROLE_VARIABLE || symbol->storage != STORED_PLAINLY)
+    if (symbol->role != ROLE_VARIABLE || symbol->storage != STORED_PLAINLY || symbol->variable)
         return;
     bool lasts = declaration->place == IN_FILE || (symbol->traits & IS_STATIC);
     bool is_fixed = symbol->is_read_only || (symbol->traits & IS_CONSTANT);
     if (lasts && (!is_fixed || !symbol->initialiser.start))
-        REFUSE_AT(program, at,
-                  "on OpenCL a variable that outlasts its function must be const and have a value; "
-                  "pass '%s' to the kernel in a buffer instead",
-                  word_at(program, symbol->name)->text);
+        REFUSE_AT(
+            program, at,
+            "on OpenCL a variable that outlasts its function must be const, or else lie at file "
+            "scope and hold no pointer; pass '%s' to the kernel in a buffer instead",
+            word_at(program, symbol->name)->text);
 }
 
 static bool needs_a_space(const lang_symbol *symbol)
@@ -116,8 +109,13 @@ static void write_separately(lang_writer *out, const lang_declaration *declarati
             continue;
         }
         out->displaced += symbol != declaration->symbols;
-        shoal_lang_write_specifiers(out, symbol, 0);
+        if (symbol->variable)
+            shoal_lang_write_variable(out, symbol);
+        else
+            shoal_lang_write_specifiers(out, symbol, 0);
         out->displaced -= symbol != declaration->symbols;
+        if (symbol->variable)
+            continue;
         shoal_lang_write_range(out, (lang_range){symbol->declarator.start, end_of(symbol)});
         shoal_lang_write(out, ";");
     }
@@ -135,11 +133,11 @@ size_t shoal_lang_write_declaration(lang_writer *out, const lang_declaration *de
     }
     if (!is_changed)
         return 0;
-    if (declaration->has_body && has_pointer)
+    if (declaration->body && has_pointer)
         REFUSE_AT(out->program, declaration->specifiers.start,
                   "for OpenCL, define the struct first and declare pointers to it afterwards");
     if (declaration->place == IN_CAST || declaration->place == IN_FOR ||
-        (declaration->has_body && first->storage == STORED_PLAINLY)) {
+        (declaration->body && first->storage == STORED_PLAINLY && !first->variable)) {
         shoal_lang_write_specifiers(out, first, 0);
         return declaration->specifiers.end;
     }
@@ -189,6 +187,11 @@ bool shoal_lang_write_block_list(lang_writer *out, const lang_item *function, bo
     const char *separator = "";
     if (name->uses & SHOAL_USES_DYNAMIC_MEMORY) {
         shoal_lang_write(out, as_parameters ? "__local ulong2 *shoal_dynamic" : "shoal_dynamic");
+        separator = ",";
+    }
+    if (name->variables) {
+        shoal_lang_write(out, separator);
+        shoal_lang_write(out, as_parameters ? "__global void **shoal_homes" : "shoal_homes");
         separator = ",";
     }
     for (size_t i = 0; i < program->hoisted_count; i++) {

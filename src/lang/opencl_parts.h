@@ -5,7 +5,14 @@
 #ifndef SHOAL_LANG_OPENCL_PARTS_H
 #define SHOAL_LANG_OPENCL_PARTS_H
 
+#include "lang/kernels.h"
 #include "lang/spaces.h"
+
+/* These say where something lives or how it links, which is for us to say. */
+enum {
+    PLACEMENT = IS_STATIC | IS_EXTERN | IS_REGISTER | IS_INLINE | IS_FORCEINLINE | IS_NOINLINE |
+                IS_KERNEL | IS_DEVICE | IS_HOST | IS_AICORE | IS_SHARED | IS_CONSTANT
+};
 
 /* Returns the next token to write, or 0 if the declaration can stay as it is. */
 size_t shoal_lang_write_declaration(lang_writer *out, const lang_declaration *declaration);
@@ -20,5 +27,14 @@ void shoal_lang_write_block_types(lang_writer *out);
 void shoal_lang_write_block_variables(lang_writer *out, const lang_item *kernel);
 /* A function's hidden parameters, or the arguments for them. False if it has none. */
 bool shoal_lang_write_block_list(lang_writer *out, const lang_item *function, bool as_parameters);
+
+/* opencl.c */
+const lang_symbol *shoal_lang_require_parameter(const lang_program *program, lang_range entry);
+
+/* opencl_kernels.c */
+void shoal_lang_write_kernel_head(lang_writer *out, const lang_kernel *kernel);
+/* In place of a variable's declaration: its type shoal_variable_N, and any initial value. */
+void shoal_lang_write_variable(lang_writer *out, const lang_symbol *symbol);
+void shoal_lang_write_initialiser(lang_writer *out);
 
 #endif

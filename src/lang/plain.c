@@ -1,5 +1,5 @@
 /* The text for C, C++ and CUDA, which lang.h describes. */
-#include "lang/rewrite.h"
+#include "lang/kernels.h"
 
 static shoal_target target_of(const lang_writer *out)
 {
@@ -29,12 +29,57 @@ static size_t end_of_block_address(const lang_program *program, size_t at)
     return id_at(program, end) == ',' ? end : 0;
 }
 
+/* The name in the use of a variable that starts at `at`, as `limit` or `tables::limit` does; or 0.
+ */
+static size_t find_variable(const lang_writer *out, size_t at)
+{
+    const lang_program *program = out->program;
+    if (id_at(program, at - 1) == ID_USING || id_at(program, at - 1) == ID_SCOPE ||
+        (id_at(program, at) == ID_SCOPE && is_identifier(word_at(program, at - 1))))
+        return 0;
+    at += id_at(program, at) == ID_SCOPE;
+    while (word_at(program, at)->is_namespace && id_at(program, at + 1) == ID_SCOPE)
+        at += 2;
+    const lang_symbol *symbol = program->notes[at].symbol;
+    bool is_use = symbol && symbol->variable && id_at(program, at + 1) != '(';
+    return is_use && out->is_in_code ? at : 0;
+}
+
+static size_t write_variable(lang_writer *out, lang_range name)
+{
+    shoal_lang_write(out, "SHOAL_VARIABLE(");
+    for (size_t at = name.start; at < name.end; at++)
+        shoal_lang_write(out, word_at(out->program, at)->text);
+    shoal_lang_write_format(out, ", %zu)",
+                            out->program->notes[name.end - 1].symbol->variable->index);
+    return name.end;
+}
+
+/* `std::sqrt` becomes `::sqrt`, and `cuda::std` becomes `std`. Returns the next token to write, or
+ * 0. What is a macro here can't follow a `::`. */
+static size_t skip_std(const lang_program *program, size_t at)
+{
+    if (id_at(program, at + 1) != ID_SCOPE)
+        return 0;
+    const lang_word *name = word_at(program, at + 2);
+    if (has_name(program, at, "cuda") && has_name(program, at + 2, "std"))
+        return at + 2;
+    if (!has_name(program, at, "std") || name->is_in_std)
+        return 0;
+    return at + 1 + (name->id == '(' || name->id == ID_CLASSIFIES);
+}
+
 static size_t plain_rule(lang_writer *out, size_t at)
 {
     const lang_note *note = &out->program->notes[at];
     const lang_symbol *first = note->declaration ? note->declaration->symbols : NULL;
     if (first && first->storage != STORED_PLAINLY)
         return write_block_declaration(out, note->declaration);
+    if (skip_std(out->program, at))
+        return skip_std(out->program, at);
+    size_t variable = target_of(out) == SHOAL_TARGET_CUDA ? 0 : find_variable(out, at);
+    if (variable && !declared_at(out->program, variable))
+        return write_variable(out, (lang_range){at, variable + 1});
     size_t end = target_of(out) == SHOAL_TARGET_CUDA ? 0 : end_of_block_address(out->program, at);
     if (end) {
         shoal_lang_write(out, "shoal_in_block_memory(&");
@@ -66,8 +111,11 @@ static void write_function(lang_writer *out, const lang_item *item)
     uint32_t unwanted = IS_KERNEL | IS_DEVICE | IS_AICORE | IS_HOST;
     const char *prefix = "__device__";
     if (is_kernel(item)) {
-        unwanted |= IS_STATIC | IS_EXTERN | IS_INLINE | IS_FORCEINLINE;
-        prefix = target_of(out) == SHOAL_TARGET_CUDA ? "extern \"C\" __global__" : "__global__";
+        unwanted |= IS_STATIC | IS_EXTERN | IS_INLINE | IS_FORCEINLINE | IS_NOINLINE;
+        if (target_of(out) == SHOAL_TARGET_CUDA)
+            prefix = item->is_wrapped ? "__device__ __forceinline__" : "extern \"C\" __global__";
+        else
+            prefix = is_template(item) ? "inline" : "__global__";
     } else if (target_of(out) != SHOAL_TARGET_CUDA && can_be_static(program, item)) {
         /* So that one kernel's build is without the code and block memory of the others' functions,
          * and because in C an `inline` without `static` defines nothing to link to. */
@@ -80,12 +128,36 @@ static void write_function(lang_writer *out, const lang_item *item)
         unwanted |= IS_INLINE;
 
     shoal_lang_write_range(out, (lang_range){item->range.start, item->head});
-    shoal_lang_move_to(out, item->head);
-    shoal_lang_write(out, prefix);
     size_t at = item->head;
+    while (id_at(program, at) == '[') /* [[attributes]] must come first, and can be done without */
+        at = skip(program, at);
+    shoal_lang_move_to(out, at);
+    shoal_lang_write(out, prefix);
     while (at < item->parameters) {
         shoal_lang_move_to(out, at);
-        at = word_at(program, at)->traits & unwanted ? at + 1 : plain_rule(out, at);
+        if (item->is_wrapped && id_at(program, at) == ID_LAUNCH_BOUNDS)
+            at = skip(program, at + 1);
+        else
+            at = word_at(program, at)->traits & unwanted ? at + 1 : plain_rule(out, at);
+    }
+    shoal_lang_write_range(out, (lang_range){at, item->range.end});
+}
+
+/* A variable that the host reaches is on the device, and has a name in the module. */
+static void write_other(lang_writer *out, const lang_item *item)
+{
+    const lang_program *program = out->program;
+    const lang_declaration *declaration = program->notes[item->head].declaration;
+    size_t at = item->range.start;
+    shoal_lang_move_to(out, at);
+    if (declaration && declaration->symbols && declaration->symbols->variable &&
+        target_of(out) == SHOAL_TARGET_CUDA) {
+        shoal_lang_write(out, item->traits & (IS_DEVICE | IS_CONSTANT) ? "" : "__device__");
+        shoal_lang_write_type(out, declaration, IS_STATIC);
+        at = declaration->specifiers.end;
+    } else if (item->kind == ITEM_NAMESPACE && !item->names && id_at(program, at) != '}') {
+        shoal_lang_write(out, "inline namespace " UNNAMED_SPACE);
+        at = item->range.end - 1;
     }
     shoal_lang_write_range(out, (lang_range){at, item->range.end});
 }
@@ -93,12 +165,14 @@ static void write_function(lang_writer *out, const lang_item *item)
 lang_text shoal_lang_write_plain(lang_program *program)
 {
     lang_writer out = {program, .rule = plain_rule};
+    shoal_lang_write_opening(&out);
     for (const lang_item *item = program->first_item; item; item = item->next) {
-        if (!item->parameters)
-            shoal_lang_write_range(&out, item->range);
-        else if (item->is_kept)
-            write_function(&out, item);
+        const lang_declaration *declaration = program->notes[item->head].declaration;
+        out.is_in_code = item->parameters || (declaration && declaration->body);
+        if (is_written(item))
+            (item->parameters ? write_function : write_other)(&out, item);
     }
+    shoal_lang_write_wrappers(&out);
     shoal_lang_write(&out, "\n");
     return out.text;
 }

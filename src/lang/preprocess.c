@@ -66,11 +66,54 @@ static lang_word *name_operand(lang_context *context, directive line, size_t ind
 static bool is_defined(const lang_word *name)
 {
     return name->macro || name->id == ID_LINE || name->id == ID_FILE || name->id == ID_COUNTER ||
-           name->id == ID_SHOAL_FOR || strcmp(name->text, "NULL") == 0;
+           name->id == ID_SHOAL_FOR || strcmp(name->text, "NULL") == 0 ||
+           strcmp(name->text, "__has_include") == 0;
+}
+
+static const char *unquoted(lang_context *context, const lang_word *string)
+{
+    const char *inside = strchr(string->text, '"') + 1;
+    return shoal_lang_copy(context, inside, strlen(inside) - 1);
+}
+
+/* With no path if it is missing. `*name` gets it as written. */
+static lang_file find_header(lang_context *context, const open_file *in, directive line,
+                             const char **name)
+{
+    const lang_token *first = line.rest;
+    size_t count = line.count;
+    if (count && first->word->kind == KIND_NAME) {
+        lang_tokens tokens = expanded(context, first, count);
+        first = tokens.at;
+        count = tokens.count;
+    }
+    bool is_quoted = count && first->word->kind == KIND_STRING;
+    size_t last = 1;
+    while (last < count && first[last].word->id != '>')
+        last++;
+    if (!is_quoted && (last < 2 || last >= count || first->word->id != '<'))
+        REFUSE(context, line.name, "#include needs \"FILE\" or <FILE>");
+    *name = is_quoted ? unquoted(context, first->word)
+                      : shoal_lang_spell(context, first + 1, last - 1).bytes;
+    return shoal_lang_find_header(context, line.name, *name, is_quoted ? &in->file : NULL);
+}
+
+/* Answers `__has_include(...)` at `*index`, and says no to its kin. Moves to the `)`. */
+static bool ask_compiler(lang_context *context, const open_file *in, directive line, size_t *index)
+{
+    bool is_about_a_header = is_named(&line.rest[*index], "__has_include");
+    size_t first = *index + 2;
+    while (*index < line.count && line.rest[*index].word->id != ')')
+        ++*index;
+    const char *name = NULL;
+    return is_about_a_header &&
+           find_header(context, in, (directive){line.name, line.rest + first, *index - first},
+                       &name)
+               .path;
 }
 
 /* `test` is what follows "if" in the directive's name. */
-static bool holds(lang_context *context, directive line, const char *test)
+static bool holds(lang_context *context, const open_file *in, directive line, const char *test)
 {
     if (*test)
         return is_defined(name_operand(context, line, 0)) == (*test == 'd');
@@ -84,6 +127,10 @@ static bool holds(lang_context *context, directive line, const char *test)
             i += 1 + 2 * parenthesis;
             if (parenthesis && (i >= line.count || line.rest[i].word->id != ')'))
                 REFUSE(context, line.name, "defined( is never closed");
+        } else if (strncmp(token.word->text, "__has_", strlen("__has_")) == 0 &&
+                   !token.word->macro && i + 1 < line.count && line.rest[i + 1].word->id == '(') {
+            bool answer = ask_compiler(context, in, line, &i);
+            token.word = shoal_lang_intern(context, KIND_NUMBER, answer ? "1" : "0", 1);
         }
         shoal_lang_push(context, &tokens, token);
     }
@@ -118,7 +165,8 @@ static bool follow_condition(lang_context *context, open_file *in, directive lin
     if (!current || (current->has_else && (is_test || is_else)))
         REFUSE(context, line.name, "this #%s belongs to no #if", name);
     if (is_test || is_else) {
-        current->is_active = !current->is_settled && (is_else || holds(context, line, stem + 2));
+        current->is_active =
+            !current->is_settled && (is_else || holds(context, in, line, stem + 2));
         current->is_settled |= current->is_active;
         current->has_else = is_else;
     } else {
@@ -127,32 +175,17 @@ static bool follow_condition(lang_context *context, open_file *in, directive lin
     return true;
 }
 
-static const char *unquoted(lang_context *context, const lang_word *string)
-{
-    const char *inside = strchr(string->text, '"') + 1;
-    return shoal_lang_copy(context, inside, strlen(inside) - 1);
-}
-
 static void read_file(preprocessor *pre, lang_file file);
 
 static void include(preprocessor *pre, const open_file *in, directive line)
 {
     lang_context *context = pre->context;
-    const lang_token *name = line.rest;
-    size_t count = line.count;
-    if (count && name->word->kind == KIND_NAME) {
-        lang_tokens tokens = expanded(context, name, count);
-        name = tokens.at;
-        count = tokens.count;
+    const char *name = NULL;
+    lang_file file = find_header(context, in, line, &name);
+    if (!file.path) {
+        shoal_lang_note_missing(context, line.name, name, line.rest->word->id != '<');
+        return;
     }
-    lang_file file;
-    if (count == 1 && name->word->kind == KIND_STRING)
-        file = shoal_lang_find_header(context, line.name, unquoted(context, name->word), &in->file);
-    else if (count > 2 && name->word->id == '<' && name[count - 1].word->id == '>')
-        file = shoal_lang_find_header(context, line.name,
-                                      shoal_lang_spell(context, name + 1, count - 2).bytes, NULL);
-    else
-        REFUSE(context, line.name, "#include needs \"FILE\" or <FILE>");
     for (const once_file *once = pre->once_files; once; once = once->next) {
         spend(context, 1);
         if (file.inode && once->inode == file.inode && once->device == file.device)
@@ -295,6 +328,23 @@ static void fold_pragma_operators(lang_context *context, lang_tokens *tokens)
     tokens->count = kept;
 }
 
+/* As an explicit instantiation, so that its arguments may use the source's macros and names. */
+static void ask_for_kernel(preprocessor *pre, const char *name)
+{
+    lang_context *context = pre->context;
+    long open = 0;
+    for (const char *c = name; *c && open >= 0; c++)
+        open += (*c == '(') - (*c == ')');
+    if (open || strpbrk(name, ";{}[]#\"'\\@`") || strstr(name, "/*") || strstr(name, "//"))
+        shoal_lang_stop(context, SHOAL_ERROR_ARGUMENT, NULL,
+                        "'%s' is no kernel's name, such as add or reduce<float, 256>", name);
+    lang_text text = {0};
+    shoal_lang_print(context, &text, "template __global__ void %s();", name);
+    lang_tokens tokens = shoal_lang_lex(context, "<the kernel's name>", text.bytes, text.length);
+    tokens.at[0].is_asked = true;
+    shoal_lang_expand(context, tokens.at, tokens.count, &pre->output);
+}
+
 lang_tokens shoal_lang_preprocess(lang_context *context)
 {
     static const char *const known[][4] = {
@@ -305,6 +355,8 @@ lang_tokens shoal_lang_preprocess(lang_context *context)
     };
     preprocessor pre = {.context = context};
     define_all(context, known[context->source->target]);
+    if (context->poses_as_nvcc)
+        define_all(context, (const char *const[]){"__CUDACC__", "__CUDA_ARCH__=750", NULL});
     define_all(context, context->source->target_definitions);
     read_file(&pre, shoal_lang_common_prelude());
     flush(&pre);
@@ -312,6 +364,9 @@ lang_tokens shoal_lang_preprocess(lang_context *context)
     context->place = NULL;
     read_file(&pre, shoal_lang_main_file(context));
     flush(&pre);
+    for (const char *const *name = context->source->kernels;
+         name && *name && !context->source->only_describes; name++)
+        ask_for_kernel(&pre, *name);
     fold_pragma_operators(context, &pre.output);
     return pre.output;
 }

@@ -19,9 +19,12 @@ typedef struct lang_file {
 
 lang_file shoal_lang_main_file(lang_context *context);
 lang_file shoal_lang_common_prelude(void);
-/* `includer` is NULL for a name in angle brackets. */
+/* `includer` is NULL for a name in angle brackets. A header that is missing has no path. */
 lang_file shoal_lang_find_header(lang_context *context, const lang_token *place, const char *name,
                                  const lang_file *includer);
+/* Most are the host's. This says what to do if a kernel turns out to need it. */
+void shoal_lang_note_missing(lang_context *context, const lang_token *place, const char *name,
+                             bool is_quoted);
 
 /* macros.c. `line` is what follows #define, and must last. */
 void shoal_lang_define(lang_context *context, const lang_token *place, const lang_token *line,

@@ -82,10 +82,8 @@ void shoal_lang_write_format(lang_writer *out, const char *format, ...)
 void shoal_lang_write_range(lang_writer *out, lang_range range)
 {
     descend(out->program->context, &out->program->tokens[range.start]);
-    for (size_t at = range.start; at < range.end; at = out->rule(out, at)) {
-        spend(out->program->context, 1);
+    for (size_t at = range.start; at < range.end; at = next_kept(out->program, out->rule(out, at)))
         shoal_lang_move_to(out, at);
-    }
     ascend(out->program->context);
 }
 
@@ -109,7 +107,7 @@ void shoal_lang_write_type(lang_writer *out, const lang_declaration *declaration
             lang_declaration *starting = program->notes[at].declaration;
             program->notes[at].declaration = starting == declaration ? NULL : starting;
             shoal_lang_move_to(out, at);
-            size_t next = out->rule(out, at);
+            size_t next = next_kept(program, out->rule(out, at));
             program->notes[at].declaration = starting;
             at = next;
         }

@@ -18,6 +18,7 @@ struct lang_writer {
     const char *file;
     uint32_t line;
     size_t line_start;
+    bool is_in_code;    /* in a function or a class, and so in no initial value */
     unsigned displaced; /* while not 0, tokens are written wherever the text is */
 };
 

@@ -1,131 +1,177 @@
 /* The kernels, as the runtime sees them. */
-#include <string.h>
+#include "lang/kernels.h"
 
-#include "lang/preprocess.h"
-#include "lang/rewrite.h"
+enum { MOST_STRUCT_BYTES = 960 /* OpenCL promises room for 1,024 bytes of parameters */ };
 
-/* The parameter without its name and without the qualifiers that a caller needn't know of. */
-static const char *spelling_of(const lang_program *program, const lang_symbol *parameter)
+/* The comma of `pair<a, b> p` parts no parameters. */
+static lang_range whole_entry(const lang_program *program, lang_range entry)
 {
-    lang_text text = {0};
-    const lang_word *before = NULL;
-    for (size_t at = parameter->declaration->specifiers.start; at < parameter->declarator.end;
-         at++) {
-        const lang_word *word = word_at(program, at);
-        if (at == parameter->name || (word->traits & (IS_RESTRICT | IS_GM)))
-            continue;
-        if (before && before->kind == KIND_NAME && (word->kind == KIND_NAME || word->id == '*'))
-            shoal_lang_append(program->context, &text, " ", 1);
-        shoal_lang_append(program->context, &text, word->text, word->length);
-        before = word;
-    }
-    return text.bytes;
+    const lang_declaration *declaration = program->notes[entry.start].declaration;
+    return declaration ? (lang_range){entry.start, declaration->end} : entry;
 }
 
-static const shoal_parameter_info *describe_parameter(const lang_program *program, lang_range entry)
+static void check_parameter(const lang_program *program, const lang_symbol *symbol, lang_type type,
+                            const shoal_parameter_info *info)
 {
-    const lang_symbol *symbol = parameter_of(program, entry);
-    if (!symbol || symbol->role != ROLE_VARIABLE || symbol->is_function_pointer)
-        REFUSE_AT(program, entry.start,
-                  "a kernel's parameter is a number or a pointer, such as `int n` or `float *x`");
+    size_t at = symbol->declaration->specifiers.start;
+    const char *name = info->name;
     if (!symbol->name)
-        REFUSE_AT(program, entry.start, "give this parameter of a kernel a name");
-    const lang_declaration *declaration = symbol->declaration;
-    const char *name = word_at(program, symbol->name)->text;
+        REFUSE_AT(program, at, "give this parameter of a kernel a name");
     if (symbol->is_reference)
-        REFUSE_AT(program, entry.start, "a kernel takes no references; make '%s' a pointer", name);
-    if (symbol->stars > 1)
-        REFUSE_AT(program, entry.start,
+        REFUSE_AT(program, at, "a kernel takes no references; make '%s' a pointer", name);
+    if (type.stars > 1)
+        REFUSE_AT(program, at,
                   "'%s' points to pointers, which a buffer can't hold; pass one buffer and offsets",
                   name);
     if (symbol->traits & (IS_UBUF | IS_SHARED))
-        REFUSE_AT(program, entry.start,
+        REFUSE_AT(program, at,
                   "a launch can't pass block memory as '%s'; declare `extern __shared__` in the "
                   "kernel instead",
                   name);
-    if (!symbol->stars && !declaration->type)
-        REFUSE_AT(program, entry.start,
-                  "'%s' has the type %s, but a kernel takes only numbers and pointers; pass a "
-                  "struct by pointer, or as its members, and name a number's type with typedef",
-                  name, spelling_of(program, symbol));
+    if (!type.stars && type.body && !type.size)
+        REFUSE_AT(program, at,
+                  "the layout of %s is too hard to work out, as with base classes, bit-fields, "
+                  "packing or members of unknown types; pass '%s' by pointer",
+                  info->spelling, name);
+    if (!type.stars && !type.size)
+        REFUSE_AT(program, at, "'%s' has the type %s, which is no known number, struct or pointer",
+                  name, info->spelling);
+    if (!type.stars && (type.number == SHOAL_F16 || type.number == SHOAL_BF16))
+        REFUSE_AT(program, at, "a 16-bit float can be passed only in a buffer; make '%s' a float",
+                  name);
+    if (!type.stars && type.size > MOST_STRUCT_BYTES)
+        REFUSE_AT(program, at, "'%s' has more than %d bytes; pass it by pointer", name,
+                  MOST_STRUCT_BYTES);
+}
 
+static const shoal_parameter_info *describe_parameter(lang_program *program,
+                                                      const lang_kernel *kernel, lang_range entry)
+{
+    const lang_symbol *symbol = parameter_of(program, entry);
+    bool only_describes = program->context->source->only_describes;
+    if (symbol && symbol->role == ROLE_VARIABLE && !symbol->is_function_pointer) {
+        lang_type type = shoal_lang_type_of(program, symbol, kernel->bindings);
+        const shoal_parameter_info *info = shoal_lang_describe(program, symbol, type);
+        if (!only_describes)
+            check_parameter(program, symbol, type, info);
+        return info;
+    }
+    if (!only_describes)
+        REFUSE_AT(
+            program, entry.start,
+            "a kernel's parameter is a number, a struct or a pointer to data, such as `int n` "
+            "or `float *x`");
+    lang_text spelling = {0};
+    shoal_lang_spell_range(program, entry, 0, &spelling);
     shoal_parameter_info *info = NEW(program->context, shoal_parameter_info);
-    *info = (shoal_parameter_info){name, spelling_of(program, symbol), declaration->type,
-                                   declaration->is_bool ? SHOAL_PARAMETER_BOOL : 0};
-    if (symbol->stars)
-        info->flags |= SHOAL_PARAMETER_POINTER | (symbol->is_read_only ? SHOAL_PARAMETER_CONST : 0);
+    *info = (shoal_parameter_info){.name = "", .spelling = spelling.bytes};
     return info;
 }
 
-static void describe_parameters(const lang_program *program, const lang_item *item,
-                                shoal_kernel_info *info)
+static shoal_kernel_info describe_signature(lang_program *program, const lang_kernel *kernel)
 {
-    size_t count = 0;
-    FOR_EACH_ENTRY (entry, program, item->parameters)
-        count++;
+    size_t most = 0;
+    FOR_EACH_ENTRY (entry, program, kernel->item->parameters)
+        most++;
     const shoal_parameter_info **parameters =
-        NEW_ARRAY(program->context, const shoal_parameter_info *, count);
-    FOR_EACH_ENTRY (entry, program, item->parameters)
-        parameters[info->parameter_count++] = describe_parameter(program, entry);
-    info->parameters = parameters;
+        NEW_ARRAY(program->context, const shoal_parameter_info *, most);
+    shoal_kernel_info info = {kernel->name, 0, parameters};
+    FOR_EACH_ENTRY (entry, program, kernel->item->parameters) {
+        entry = whole_entry(program, entry);
+        parameters[info.parameter_count++] = describe_parameter(program, kernel, entry);
+    }
+    return info;
 }
 
-/* Appends the tokens, with each constant's value in its place. False if a name has none. */
-static bool expand_constants(const lang_program *program, lang_range range, lang_tokens *out)
+/* Puts the pointers among the members of `whole`, which starts at `offset`, in their words. */
+static void place_pointers(lang_context *context, const shoal_parameter_info *whole,
+                           const char *path, size_t offset, const shoal_parameter_info **words)
+{
+    for (size_t i = 0; i < whole->member_count; i++) {
+        const shoal_parameter_info *member = whole->members[i];
+        bool is_pointer = member->flags & SHOAL_PARAMETER_POINTER;
+        for (size_t k = 0; k < member->count && (is_pointer || member->member_count); k++) {
+            size_t at =
+                offset + member->offset + k * (is_pointer ? SHOAL_WORD_BYTES : member->size);
+            lang_text name = {0};
+            shoal_lang_print(context, &name, "%s.%s", path, member->name);
+            if (member->count > 1)
+                shoal_lang_print(context, &name, "[%zu]", k);
+            if (!is_pointer) {
+                place_pointers(context, member, name.bytes, at, words);
+                continue;
+            }
+            shoal_parameter_info *pointer = NEW(context, shoal_parameter_info);
+            *pointer = *member;
+            pointer->name = name.bytes;
+            words[at / SHOAL_WORD_BYTES] = pointer;
+        }
+    }
+}
+
+static void add_words(lang_context *context, const shoal_parameter_info *parameter,
+                      const shoal_parameter_info **words)
+{
+    if (!shoal_is_struct_value(parameter)) {
+        *words = parameter;
+        return;
+    }
+    shoal_parameter_info *word = NEW(context, shoal_parameter_info);
+    *word = (shoal_parameter_info){parameter->name, "uint64_t", SHOAL_U64, .size = SHOAL_WORD_BYTES,
+                                   .count = 1};
+    for (size_t i = 0; i < shoal_words_of(parameter); i++)
+        words[i] = word;
+    place_pointers(context, parameter, parameter->name, 0, words);
+}
+
+/* `reached` has the bits of the variables to pass; the initialiser gets those that have values. */
+static void flatten(const lang_program *program, shoal_kernel_facts *facts, uint64_t reached,
+                    bool is_initialiser)
 {
     lang_context *context = program->context;
-    lang_token opening = {.word = shoal_lang_intern(context, KIND_PUNCTUATOR, "(", 1)};
-    lang_token closing = {.word = shoal_lang_intern(context, KIND_PUNCTUATOR, ")", 1)};
-    descend(context, &program->tokens[range.start]);
-    shoal_lang_push(context, out, opening);
-    bool is_known = true;
-    for (size_t at = range.start; is_known && at < range.end; at++) {
-        const lang_symbol *symbol = program->notes[at].symbol;
-        if (word_at(program, at)->kind != KIND_NAME)
-            shoal_lang_push(context, out, program->tokens[at]);
-        else
-            is_known = symbol &&
-                       (symbol->role == ROLE_CONSTANT || symbol->role == ROLE_ENUMERATOR) &&
-                       expand_constants(program, symbol->initialiser, out);
+    size_t count = 0;
+    for (size_t i = 0; i < facts->signature.parameter_count; i++)
+        count += shoal_words_of(facts->signature.parameters[i]);
+    size_t most_variables = reached ? context->translation.variable_count : 0;
+    const shoal_parameter_info **words =
+        NEW_ARRAY(context, const shoal_parameter_info *, count + most_variables);
+    size_t *variables = NEW_ARRAY(context, size_t, most_variables);
+    for (size_t i = 0, next = 0; next < count;
+         next += shoal_words_of(facts->signature.parameters[i++]))
+        add_words(context, facts->signature.parameters[i], words + next);
+
+    for (const lang_variable *each = program->variables; each && reached; each = each->next) {
+        if (is_initialiser ? !each->has_value : !(reached & bit_of(each)))
+            continue;
+        shoal_parameter_info *pointer = NEW(context, shoal_parameter_info);
+        *pointer = each->facts->info;
+        if (pointer->flags & SHOAL_PARAMETER_POINTER)
+            *pointer =
+                (shoal_parameter_info){pointer->name, pointer->spelling, .size = SHOAL_WORD_BYTES};
+        pointer->flags |= SHOAL_PARAMETER_POINTER;
+        pointer->flags &= ~(is_initialiser ? SHOAL_PARAMETER_CONST : 0);
+        words[count++] = pointer;
+        variables[facts->variable_count++] = each->index;
     }
-    shoal_lang_push(context, out, closing);
-    ascend(context);
-    return is_known;
+    facts->variables = variables;
+    facts->info = (shoal_kernel_info){facts->signature.name, count, words};
 }
 
-static uint32_t launch_bound_of(const lang_program *program, const lang_item *item)
+static uint32_t launch_bound_of(lang_program *program, const lang_kernel *kernel)
 {
-    for (size_t at = item->head; at < item->body; at = skip(program, at)) {
+    for (size_t at = kernel->item->head; at < kernel->item->body; at = skip(program, at)) {
         if (id_at(program, at) != ID_LAUNCH_BOUNDS || id_at(program, at + 1) != '(')
             continue;
-        lang_tokens tokens = {0};
         uint64_t bound;
-        if (!expand_constants(program, shoal_lang_first_entry(program, at + 1), &tokens) ||
-            !shoal_lang_evaluate(program->context, tokens.at, tokens.count, &bound) || !bound ||
-            bound > INT32_MAX)
+        if (!shoal_lang_value_of(program, shoal_lang_first_entry(program, at + 1), kernel->bindings,
+                                 &bound) ||
+            !bound || bound > INT32_MAX)
             REFUSE_AT(program, at,
                       "__launch_bounds__ needs a positive number of threads, made of integers, "
                       "macros and constants");
         return (uint32_t)bound;
     }
     return 0;
-}
-
-static void check_kernel(const lang_program *program, const lang_item *item)
-{
-    if (item->head != item->range.start)
-        REFUSE_AT(program, item->range.start,
-                  "a kernel can't be a template; use a macro for the type, and choose it with -D");
-    if (item->is_in_namespace)
-        REFUSE_AT(program, item->head, "a kernel can't be in a namespace; move it out");
-    if (!item->name || !item->result || !item->result->declaration->is_void || item->result->stars)
-        REFUSE_AT(
-            program, item->head,
-            "a kernel is written `__global__ void name(...)`; give results through a pointer");
-    const lang_word *name = word_at(program, item->name);
-    if (name->function->overload)
-        REFUSE_AT(program, name->function->name,
-                  "'%s' is defined twice; a kernel needs a name of its own", name->text);
 }
 
 static void check_features(const lang_program *program, const lang_item *item, uint32_t uses)
@@ -143,40 +189,81 @@ static void check_features(const lang_program *program, const lang_item *item, u
                         "'%s' uses double, which this device lacks; use float", name->word->text);
 }
 
-static shoal_kernel_facts describe_kernel(const lang_program *program, const lang_item *item)
+/* The kernel's own, or else the last before it. */
+static const char *find_dynamic_name(const lang_program *program, const lang_item *kernel)
 {
-    check_kernel(program, item);
-    lang_context *context = program->context;
-    const lang_token *name = &program->tokens[item->name];
-    lang_text symbol = {0};
-    shoal_lang_print(context, &symbol, "%s%s", name->word->text,
-                     context->source->target == SHOAL_TARGET_OPENCL ? SHOAL_RENAMED : "");
-    shoal_kernel_facts facts = {
-        .info.name = name->word->text,
-        .symbol = symbol.bytes,
-        .file = name->file,
-        .line = name->line,
-        .uses = name->word->uses | context->nothing->uses |
-                (item->traits & IS_AICORE ? SHOAL_USES_AICORE : 0),
-        .max_threads = launch_bound_of(program, item),
-    };
-    describe_parameters(program, item, &facts.info);
-    check_features(program, item, facts.uses);
-    return facts;
+    for (size_t at = kernel->range.end - 1; at > 0; at--) {
+        spend(program->context, 1);
+        const lang_symbol *symbol = program->notes[at].symbol;
+        if (symbol && symbol->storage == STORED_DYNAMICALLY && symbol->item->is_kept)
+            return word_at(program, at)->text;
+    }
+    return NULL;
 }
 
-void shoal_lang_find_kernels(lang_program *program)
+static const char *symbol_for(lang_context *context, const lang_kernel *kernel, const char *name)
+{
+    lang_text symbol = {0};
+    bool is_renamed = kernel->item->is_wrapped || context->source->target == SHOAL_TARGET_OPENCL;
+    shoal_lang_print(context, &symbol, "%s%s", name, is_renamed ? SHOAL_RENAMED : "");
+    if (kernel->item->is_wrapped && context->source->target != SHOAL_TARGET_OPENCL)
+        shoal_lang_print(context, &symbol, "%zu", context->translation.kernel_count);
+    return symbol.bytes;
+}
+
+static void find_facts(lang_program *program, const lang_kernel *kernel, shoal_kernel_facts *facts)
+{
+    lang_context *context = program->context;
+    lang_item *item = kernel->item;
+    const lang_word *name = word_at(program, item->name);
+    facts->uses =
+        name->uses | context->nothing->uses | (item->traits & IS_AICORE ? SHOAL_USES_AICORE : 0);
+    uint64_t variables = name->variables | context->nothing->variables;
+    for (size_t at = kernel->arguments.start; at < kernel->arguments.end; at++) {
+        facts->uses |= word_at(program, at)->uses;
+        variables |= word_at(program, at)->variables;
+    }
+    check_features(program, item, facts->uses);
+    facts->max_threads = launch_bound_of(program, kernel);
+    if (facts->uses & SHOAL_USES_DYNAMIC_MEMORY)
+        facts->dynamic_name = find_dynamic_name(program, item);
+    flatten(program, facts, context->source->target == SHOAL_TARGET_CUDA ? 0 : variables, false);
+
+    item->is_wrapped = is_template(item) || item->space || facts->variable_count;
+    for (size_t i = 0; i < facts->signature.parameter_count; i++)
+        item->is_wrapped |= shoal_is_struct_value(facts->signature.parameters[i]);
+    facts->symbol = symbol_for(context, kernel, name->text);
+}
+
+static void add_initialiser(const lang_program *program, shoal_kernel_facts *facts)
+{
+    shoal_translation *translation = &program->context->translation;
+    *facts = (shoal_kernel_facts){.symbol = INITIALISER,
+                                  .file = translation->kernels[0].file,
+                                  .line = translation->kernels[0].line,
+                                  .signature.name = "the initial values"};
+    flatten(program, facts, UINT64_MAX, true);
+    translation->has_initialiser = facts->variable_count > 0;
+    translation->kernel_count += translation->has_initialiser;
+}
+
+void shoal_lang_describe_kernels(lang_program *program)
 {
     lang_context *context = program->context;
     size_t count = 0;
-    for (const lang_item *item = program->first_item; item; item = item->next)
-        count += item->kind == ITEM_FUNCTION && is_kernel(item);
-    if (!count)
-        REFUSE(context, NULL, "%s: error: there is no kernel; write `__global__ void name(...)`",
-               context->source->file_name ? context->source->file_name : "<source>");
-    shoal_kernel_facts *kernels = NEW_ARRAY(context, shoal_kernel_facts, count);
-    context->translation.kernels = kernels;
-    for (const lang_item *item = program->first_item; item; item = item->next)
-        if (item->kind == ITEM_FUNCTION && is_kernel(item))
-            kernels[context->translation.kernel_count++] = describe_kernel(program, item);
+    for (const lang_kernel *kernel = program->kernels; kernel; kernel = kernel->next)
+        count++;
+    shoal_kernel_facts *facts = NEW_ARRAY(context, shoal_kernel_facts, count + 1);
+    context->translation.kernels = facts;
+    for (lang_kernel *kernel = program->kernels; kernel; kernel = kernel->next, facts++) {
+        const lang_token *name = context->place = &program->tokens[kernel->item->name];
+        *facts = (shoal_kernel_facts){.symbol = "", .file = name->file, .line = name->line};
+        facts->info = facts->signature = describe_signature(program, kernel);
+        if (!context->source->only_describes)
+            find_facts(program, kernel, facts);
+        kernel->facts = facts;
+        context->translation.kernel_count++;
+    }
+    if (!context->source->only_describes && context->source->target != SHOAL_TARGET_CUDA)
+        add_initialiser(program, facts);
 }

@@ -3,26 +3,36 @@
 function(shoal_add_front_end target)
   set(lang ${PROJECT_SOURCE_DIR}/src/lang)
   target_sources(${target} PRIVATE
+    ${lang}/brackets.c
     ${lang}/context.c
     ${lang}/declarations.c
     ${lang}/evaluate.c
     ${lang}/facts.c
     ${lang}/files.c
     ${lang}/items.c
+    ${lang}/kernels.c
+    ${lang}/lacks.c
     ${lang}/lang.c
+    ${lang}/layout.c
     ${lang}/lex.c
     ${lang}/macros.c
     ${lang}/opencl.c
+    ${lang}/opencl_kernels.c
     ${lang}/opencl_parts.c
     ${lang}/plain.c
     ${lang}/preprocess.c
+    ${lang}/reach.c
     ${lang}/rewrite.c
     ${lang}/scopes.c
     ${lang}/signatures.c
     ${lang}/spaces.c
+    ${lang}/types.c
+    ${lang}/values.c
+    ${lang}/variables.c
     ${lang}/words.c
+    ${lang}/wrappers.c
   )
-  foreach(name assert common constants intrinsics)
+  foreach(name assert collectives common constants groups halves helper_math intrinsics std vectors)
     shoal_embed(${target} shoal_${name}_prelude ${lang}/preludes/${name}.h)
   endforeach()
   foreach(name ring split)

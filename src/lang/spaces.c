@@ -173,6 +173,8 @@ lang_space shoal_lang_space_of(lang_writer *out, const lang_symbol *symbol)
     if (!symbol->stars) {
         if (symbol->storage != STORED_PLAINLY)
             return SPACE_LOCAL;
+        if (symbol->variable)
+            return SPACE_GLOBAL;
         return declaration && declaration->place == IN_FILE ? SPACE_CONSTANT : SPACE_PRIVATE;
     }
     if (written_space(symbol))

@@ -20,8 +20,9 @@ typedef enum lang_space {
 typedef struct lang_instance {
     struct lang_instance *next;
     lang_item *function;
-    const char *key;    /* a letter for each pointer parameter */
-    lang_space *spaces; /* of each symbol, by its slot */
+    const struct lang_kernel *kernel; /* if it is one */
+    const char *key;                  /* a letter for each pointer parameter */
+    lang_space *spaces;               /* of each symbol, by its slot */
     bool is_written;
     lang_text *output; /* of the whole program: a function goes there once all it calls has */
 } lang_instance;

@@ -33,13 +33,14 @@ static const word_group names[] = {
     {"__forceinline__", .traits = IS_FORCEINLINE},
     {"__noinline__", .traits = IS_NOINLINE},
     {"__global__ __simt_vf__", .traits = IS_KERNEL},
-    {"__device__ __simt_callee__", .traits = IS_DEVICE},
+    {"__device__ __managed__ __simt_callee__", .traits = IS_DEVICE},
     {"__host__", .traits = IS_HOST},
     {"__aicore__", .traits = IS_AICORE},
     {"__shared__", .traits = IS_SHARED},
     {"__constant__", .traits = IS_CONSTANT},
     {"__gm__", .traits = IS_GM},
     {"__ubuf__", .traits = IS_UBUF},
+    {"__shoal_native__", .traits = IS_NATIVE},
     {"__attribute__ __align__ alignas _Alignas", .traits = IS_ATTRIBUTE},
     {"__launch_bounds__", ID_LAUNCH_BOUNDS, .traits = IS_ATTRIBUTE},
 
@@ -61,6 +62,8 @@ static const word_group names[] = {
     {"int32_t", .traits = IS_TYPE_NAME, .type = SHOAL_I32},
     {"uint64_t size_t uintptr_t", .traits = IS_TYPE_NAME, .type = SHOAL_U64},
     {"int64_t ptrdiff_t intptr_t", .traits = IS_TYPE_NAME, .type = SHOAL_I64},
+    {"__half", .type = SHOAL_F16},
+    {"__nv_bfloat16", .type = SHOAL_BF16},
     {"shoal_tile_ticket", .traits = IS_TYPE_NAME},
 
     {"enum", ID_ENUM, .traits = IS_KEYWORD},
@@ -81,7 +84,11 @@ static const word_group names[] = {
     {"template", .id = ID_TEMPLATE},
     {"namespace", .id = ID_NAMESPACE},
     {"operator", .id = ID_OPERATOR},
-    {"class using new delete typename", .id = ID_CXX},
+    {"new delete", .id = ID_CXX},
+    {"class", .id = ID_CLASS},
+    {"typename", .id = ID_TYPENAME},
+    {"using", .id = ID_USING},
+    {"public protected", .id = ID_ACCESS},
     {"static_cast reinterpret_cast const_cast", ID_CXX_CAST, .traits = IS_KEYWORD},
     {"_Pragma", .id = ID_PRAGMA},
     {"defined", .id = ID_DEFINED},
@@ -90,6 +97,15 @@ static const word_group names[] = {
     {"__COUNTER__", .id = ID_COUNTER},
 
     {"threadIdx blockIdx blockDim gridDim", .id = ID_POSITION},
+    {"cout cerr endl ostream throw malloc calloc exit fprintf FILE rand checkCudaErrors",
+     .id = ID_HOST_ONLY},
+    {"tex1D tex2D tex3D tex1Dfetch tex1DLayered tex2DLayered texCubemap tex2DLod surf1Dread "
+     "surf1Dwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite cudaTextureObject_t "
+     "cudaSurfaceObject_t",
+     .id = ID_TEXTURE},
+    {"cub thrust nvcuda wmma cutlass cute curandState curandState_t curand_init curand_uniform "
+     "curand_normal",
+     .id = ID_LIBRARY},
     {"printf", .id = ID_PRINTF},
     {"atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec atomicCAS atomicAnd "
      "atomicOr atomicXor",
@@ -105,6 +121,7 @@ static const word_group names[] = {
      "sinh "
      "cosh tanh asinh acosh atanh erf erfc tgamma lgamma floor ceil trunc round rint fabs",
      .id = ID_MATHS_OF_ONE},
+    {"isnan isinf isfinite signbit", .id = ID_CLASSIFIES},
     {"pow atan2 fmod fmin fmax fdim hypot copysign remainder nextafter", .id = ID_MATHS_OF_TWO},
     {"half local global constant private generic kernel read_only write_only read_write uniform "
      "pipe vec_step image1d_t image2d_t image3d_t sampler_t event_t queue_t MAXFLOAT",

@@ -66,10 +66,18 @@ enum {
     ID_ATOMIC,
     ID_MATHS_OF_ONE,
     ID_MATHS_OF_TWO,
-    ID_RESERVED, /* by OpenCL */
+    ID_CLASSIFIES, /* isnan and its kin */
+    ID_RESERVED,   /* by OpenCL */
     ID_CXX_CAST,
     ID_CXX,
-    ID_ASM
+    ID_CLASS,
+    ID_TYPENAME,
+    ID_USING,
+    ID_ACCESS, /* public and protected */
+    ID_ASM,
+    ID_HOST_ONLY,
+    ID_TEXTURE,
+    ID_LIBRARY /* one of the toolkit's, for kernels */
 };
 
 enum {
@@ -92,12 +100,14 @@ enum {
     IS_CONSTANT = 1 << 16,
     IS_GM = 1 << 17,
     IS_UBUF = 1 << 18,
-    IS_QUALIFIER = (1 << 19) - 1, /* any of the above */
+    IS_NATIVE = 1 << 19, /* in our headers: the target has this already, so it is not written */
+    IS_QUALIFIER = (1 << 20) - 1, /* any of the above */
+    IS_FOR_DEVICE = IS_KERNEL | IS_DEVICE | IS_AICORE,
 
-    IS_ATTRIBUTE = 1 << 19, /* with arguments in parentheses */
-    IS_TYPE_KEYWORD = 1 << 20,
-    IS_TYPE_NAME = 1 << 21, /* a typedef that every target has */
-    IS_KEYWORD = 1 << 22    /* any other word that can't name a variable */
+    IS_ATTRIBUTE = 1 << 20, /* with arguments in parentheses */
+    IS_TYPE_KEYWORD = 1 << 21,
+    IS_TYPE_NAME = 1 << 22, /* a typedef that every target has */
+    IS_KEYWORD = 1 << 23    /* any other word that can't name a variable */
 };
 
 typedef struct lang_word {
@@ -115,10 +125,16 @@ typedef struct lang_word {
     struct lang_symbol *symbol; /* in the scope being parsed */
     struct lang_symbol *member; /* an array or pointer member of that name */
     struct lang_item *function; /* the latest definition */
-    bool is_outer;              /* it names a type, or something at file scope */
-    bool is_needed;
-    uint32_t uses;    /* SHOAL_USES_* of whatever has this name at file scope */
-    uint64_t hoisted; /* a bit for each block variable outside kernels that it reaches */
+    struct lang_symbol *tags;   /* the structs of that name that have a body */
+    struct lang_item *built_in; /* the latest of our own items to define it */
+    bool is_namespace;
+    bool is_in_std; /* our own namespace std has it */
+    bool has_device_function;
+    bool is_outer;      /* it names a type, or something at file scope */
+    uint8_t need;       /* the ways in which kept code mentions it */
+    uint32_t uses;      /* SHOAL_USES_* of whatever has this name at file scope */
+    uint64_t hoisted;   /* a bit for each block variable outside kernels that it reaches */
+    uint64_t variables; /* likewise for the program's variables, by index modulo 64 */
 } lang_word;
 
 struct lang_context;

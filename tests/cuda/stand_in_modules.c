@@ -17,6 +17,7 @@ struct CUmod_st {
     struct CUfunc_st kernels[MOST_KERNELS];
     size_t kernel_count, size;
     bool is_cubin;
+    char variable[64];
     char image[];
 };
 
@@ -62,6 +63,18 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
     *hfunc = &hmod->kernels[hmod->kernel_count++];
     (void)snprintf((*hfunc)->name, sizeof(*hfunc)->name, "%s", name);
     (*hfunc)->dynamic_limit = STAND_IN_USUAL_BLOCK_MEMORY - stand_in.kernel_block_memory;
+    return CUDA_SUCCESS;
+}
+
+/* Every variable gets the same memory. Its name must be a whole string of the cubin's. */
+CUresult cuModuleGetGlobal(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name)
+{
+    STEP(stand_in_call());
+    char whole[sizeof stand_in.launch.kernel];
+    int length = snprintf(whole, sizeof whole, "%c%s", '\0', name);
+    if (bytes || !memmem(hmod->image, hmod->size, whole, (size_t)length + 1))
+        return CUDA_ERROR_NOT_FOUND;
+    *dptr = (uintptr_t)hmod->variable;
     return CUDA_SUCCESS;
 }
 

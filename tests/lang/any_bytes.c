@@ -89,12 +89,12 @@ static void explosive_and_deep_sources_are_refused(void **state)
         {"#define f(a) a\n" BODY, "f(", "1", ")", ";}", 300},
         {"#define f(a) a##a\n#define g(a) f(a)\n" BODY, "g(", "a", ")", ";}", 64},
         {"#if ", "-(", "1", ")", "\n#endif" ANY_KERNEL, REPEATS},
-        {"const int c0 = 1;", "const int c$ = c@ + c@;", ANY_KERNEL, "", "", 64},
+        {"const int c0 = 1;", "const int c$ = c@ + c@;", BODY "c64; }", "", "", 64},
         {BODY "int *p =", "(", "x", ")", ";}", REPEATS},
         {BODY "int *p =", "(int *)&*", "x", "", ";}", REPEATS},
         {BODY "int *p0 =", "({ int *p$ =", "x", "; x; })", ";}", REPEATS},
         {"void f0() {}", "void f$() { f@(); }", BODY "f2000(); }", "", "", 2000},
-        {"", "struct { int *p@;", "", "} *s;", ANY_KERNEL, 2000},
+        {"", "struct { int *p@;", "", "} *s;", BODY "s; }", 2000},
         {"char *s = \"", "\\\"", "", "", "", REPEATS},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++)

@@ -7,7 +7,7 @@
 static void expect_expansion(const char *text, const char *result)
 {
     char source[1024];
-    snprintf(source, sizeof source, "%s;" ANY_KERNEL, text);
+    snprintf(source, sizeof source, "%s;" READER_OF_V, text);
     expect_text(source_of(source, SHOAL_TARGET_CXX), result);
 }
 
@@ -32,7 +32,8 @@ static void macros_expand_as_in_c(void **state)
         {"#define L \\\n 1 /* two\nlines */ + 2 // gone\nint v = L + __LINE__", "v = 1 + 2 + 4;"},
         {"#define N 4\r\nint v = N + \"N // /*\" + 'N'", "v = 4 + \"N // /*\" + 'N';"},
         {"\xEF\xBB\xBF#define __global__\nint v = __COUNTER__ + __COUNTER__", "v = 0 + 1;"},
-        {"#define N 4\n#define U _Pragma(\"unroll N\")\nU\nint v", "#pragma unroll 4"},
+        {"#define N 4\n#define U _Pragma(\"unroll N\")\nint v = U", "#pragma unroll 4"},
+        {"char *s = R\"x(\n)\" ' /* )x\";\nint v = __LINE__", "v = 3;"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_expansion(cases[i][0], cases[i][1]);
@@ -42,7 +43,7 @@ static void expanded_tokens_stay_apart(void **state)
 {
     (void)state;
     shoal_translation *result = translated(
-        source_of("#define same(x) x\nint v=-same(-)same(0xE)+same(a)same(b)/same(*)p;" ANY_KERNEL,
+        source_of("#define same(x) x\nint v=-same(-)same(0xE)+same(a)same(b)/same(*)p;" READER_OF_V,
                   SHOAL_TARGET_CXX));
     static const char *const joined[] = {"--", "E+", "ab/", "/*"};
     for (size_t i = 0; i < COUNT_OF(joined); i++)
@@ -59,25 +60,28 @@ static void conditions_are_evaluated_as_in_c(void **state)
         "(1 ? 2 : 3) == 2 && (0 ? 1 : 0 ? 2 : 3) == 3 && (1 || 1 / 0) && !(0 && 1 / 0)",
         "0x10 == 020 && 0b11 == 3 && 1ULL << 40 > UINT32_MAX && (6 & 3 | 8 ^ 1) == 11",
         "'a' == 97 && '\\n' == 10 && '\\0' == 0 && '\\x41' == 65 && true && !unknown",
-        "defined INT_MAX && defined(SHOAL_TARGET_CPU) && !defined(__CUDACC__) && __cplusplus",
+        "defined INT_MAX && defined(SHOAL_TARGET_CPU) && !defined(SHOAL_TARGET_CUDA) && "
+        "__cplusplus",
+        "defined __CUDACC__ && __CUDA_ARCH__ == 750 && CUDART_VERSION >= 9000",
+        "__has_include(<cuda.h>) && !__has_include(\"absent.h\") && !__has_feature(any)",
         "INT64_MIN / -1 != 1 && 2 >= 2 && 2 <= 2 && ~0 == -1",
     };
     for (size_t i = 0; i < COUNT_OF(truths); i++) {
         char text[512];
-        snprintf(text, sizeof text, "#if !(%s)\nint no\n#elif %s\nint yes\n#else\nint no\n#endif\n",
+        snprintf(text, sizeof text, "int v = \n#if !(%s)\nno\n#elif %s\nyes\n#else\nno\n#endif\n",
                  truths[i], truths[i]);
-        expect_expansion(text, "int yes;");
+        expect_expansion(text, "v = yes;");
     }
     expect_expansion(
-        "#if 0\ndon't @\n#if (\n#bogus\n#else\nint no\n#endif\n#else\nint yes\n#endif\n",
-        "int yes;");
+        "int v =\n#if 0\ndon't @\n#if (\n#bogus\n#else\nno\n#endif\n#else\nyes\n#endif\n",
+        "v = yes;");
 }
 
 static void definitions_come_from_the_caller_and_the_target(void **state)
 {
     (void)state;
     shoal_source source = source_of("#if __CUDA_ARCH__ >= 700\nint v = ON + N + TWICE(3) EMPTY;\n"
-                                    "#endif" ANY_KERNEL,
+                                    "#endif" READER_OF_V,
                                     SHOAL_TARGET_CUDA);
     source.definitions = (const char *[]){"ON", "N=(1==2)", "TWICE(x)=2*x", "EMPTY=", NULL};
     source.target_definitions = (const char *[]){"__CUDA_ARCH__=900", NULL};
@@ -92,11 +96,12 @@ static void definitions_come_from_the_caller_and_the_target(void **state)
 static const char *const files[][2] = {
     {"main.cu",
      "#include \"near/a.h\"\n#include <far.h>\n#define H \"near/../near/a.h\"\n#include H\n"
-     "#include <stdint.h>\nint last = __LINE__;"},
-    {"near/a.h", "#pragma once\n#include \"b.h\"\n\n__global__ void in_a(void) {}"},
-    {"near/b.h", "int beside;"},
+     "#include <stdint.h>\nconst int last = __LINE__;"},
+    {"near/a.h",
+     "#pragma once\n#include \"b.h\"\n\n__global__ void in_a(void) { beside + far + last; }"},
+    {"near/b.h", "const int beside = 1;"},
     {"far/b.h", "#error the wrong b.h"},
-    {"far/far.h", "\nint far;"},
+    {"far/far.h", "\nconst int far = 2;"},
     {"loop.h", "#include \"loop.h\""},
 };
 
@@ -113,11 +118,14 @@ static void includes_are_found_and_positions_kept(void **state)
     }
 
     shoal_source source = {.file_name = "main.cu", .target = SHOAL_TARGET_CXX};
-    expect_error(source, SHOAL_ERROR_COMPILE, "main.cu:2: error: can't find the header far.h");
+    shoal_translation *without = translated(source);
+    assert_non_null(strstr(without->advice, "main.cu:2: note: can't find the header far.h"));
+    shoal_translation_release(without);
     source.include_folders = (const char *[]){"absent", "far", NULL};
     expect_text(source,
-                "#line 1 \"near/b.h\" int beside; #line 4 \"near/a.h\" __global__ void "
-                "in_a(void) {} #line 2 \"far/far.h\" int far; #line 6 \"main.cu\" int last = 6;");
+                "#line 1 \"near/b.h\" const int beside = 1; #line 4 \"near/a.h\" __global__ void "
+                "in_a(void) { beside + far + last; } #line 2 \"far/far.h\" const int far = 2; "
+                "#line 6 \"main.cu\" const int last = 6;");
     source.file_name = "loop.h";
     expect_error(source, SHOAL_ERROR_COMPILE, "nest too deeply");
     source.file_name = "absent.cu";

@@ -33,8 +33,8 @@ static void parameters_have_their_types(void **state)
         {"const ints p", "const ints", SHOAL_I32, POINTER},
         {"row p", "row", SHOAL_F32, POINTER},
         {"void *p", "void *", 0, POINTER},
-        {"const pair *p", "const pair *", 0, TO_CONST},
-        {"shoal_ring *p", "shoal_ring *", 0, POINTER},
+        {"const pair *p", "const pair *", 0, TO_CONST | SHOAL_PARAMETER_STRUCT},
+        {"shoal_ring *p", "shoal_ring *", 0, POINTER | SHOAL_PARAMETER_STRUCT},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[512];
@@ -140,7 +140,7 @@ static void volatile_block_memory_is_warned_of(void **state)
         {"", "volatile int *v = s + 1;", 3},
         {"", "int *p = s; ((volatile int *)p)[0] = 1;", 3},
         {"void g(volatile int *v) {} void f(int n, int *p) { g(p); }", "f(1, s);", 1},
-        {"void f(volatile __ubuf__ int *v) {}", "", 1},
+        {"void f(volatile __ubuf__ int *v) {}", "f(s);", 1},
         {"void f(volatile int *v, int *p) {}", "f(x + s[0], s);", 0},
         {"", "volatile int *v = &x[s[0]]; volatile int n = s[1];", 0},
     };

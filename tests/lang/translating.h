@@ -7,6 +7,9 @@
 
 #define ANY_KERNEL "\n__global__ void any(void) {}\n"
 
+/* Only what a kernel reaches is translated. */
+#define READER_OF_V "\n__global__ void reader(void) { v; }\n"
+
 static inline shoal_source source_of(const char *text, shoal_target target)
 {
     return (shoal_source){text, strlen(text), "k.cu", .target = target};

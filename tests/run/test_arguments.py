@@ -108,7 +108,7 @@ def test_structs_and_rings():
     np.save("p.npy", np.float32([1, 2]))
     assert output_of(kernel("swap", "p=p.npy --print p")) == "p = 2 1\n"
     assert output_of(kernel("swap", "p=f32:list:3,4 --print p")) == "p = 4 3\n"
-    assert_fails(kernel("swap", "p=zeros:1"), 2, "p=f32:zeros:1")
+    assert output_of(kernel("swap", "p=iota:1 --print p")) == "p = 1 0\n"
     assert output_of(kernel("push", "r=ring:5 --print r")) == "r = 7 8\n"
     assert output_of(kernel("push", "r=ring:1 --print r")) == "r = 7\n"
     assert_fails(kernel("push", "r=zeros:500"), 2, "r=ring:CAPACITY")

@@ -172,7 +172,7 @@ def test_a_division_by_zero_is_named():
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_an_endless_kernel_dies_with_the_command(number):
-    Path("k.cu").write_text(SOURCE + "__global__ void warn() { volatile __shared__ int s; s = 1; }")
+    Path("k.cu").write_text(SOURCE + "#warning it never ends\n")
     words = [COMMAND, "run", "k.cu", "--kernel", "spin", "--block", "1", "x=zeros:1"]
     with subprocess.Popen(words, stderr=subprocess.PIPE) as process:
         assert b"warning" in process.stderr.readline()  # so the kernel's process has started

@@ -182,8 +182,9 @@ static void structs_of_other_versions_are_read(void **state)
     expect_refusal(run("plain", &longer.size, SHOAL_ARGUMENTS(out)), "SHOAL_LAUNCH_SIZE_INIT");
 
     shoal_program *refused;
-    expect_refusal(shoal_program_build(device, source, SHOAL_BUILD_OPTIONS(.flags = 2), &refused),
-                   "unknown bits");
+    expect_refusal(
+        shoal_program_build(device, source, SHOAL_BUILD_OPTIONS(.flags = 0x80000000U), &refused),
+        "unknown bits");
     expect_refusal(
         shoal_program_build(device, source, &(shoal_build_options){.struct_size = 12}, &refused),
         "SHOAL_BUILD_OPTIONS_INIT");

@@ -140,6 +140,7 @@ const shoal_backend_table shoal_cuda_backend = {
     .choose_target = shoal_cuda_choose_target,
     .build = shoal_cuda_build,
     .close_program = shoal_cuda_close_program,
+    .open_variable = shoal_cuda_open_variable,
     .suit_block = shoal_cuda_suit_block,
     .launch = shoal_cuda_launch,
 };

@@ -84,6 +84,7 @@ typedef struct CUfunc_st *cu_function;
     each(cuMemsetD8Async, cu_address, unsigned char, size_t, cu_stream) \
     each(cuModuleLoadDataEx, cu_module *, const void *, unsigned, cu_enum *, void **) \
     each(cuModuleGetFunction, cu_function *, cu_module, const char *) \
+    each(cuModuleGetGlobal_v2, cu_address *, size_t *, cu_module, const char *) \
     each(cuModuleUnload, cu_module) \
     each(cuFuncGetAttribute, int *, cu_enum, cu_function) \
     each(cuFuncSetAttribute, cu_function, cu_enum, int) \

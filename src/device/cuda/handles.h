@@ -110,6 +110,8 @@ void shoal_cuda_define_architecture(cuda_device *device);
 shoal_status shoal_cuda_choose_target(shoal_device *device, shoal_source *source);
 shoal_status shoal_cuda_build(shoal_program *program);
 void shoal_cuda_close_program(shoal_program *program);
+shoal_status shoal_cuda_open_variable(shoal_program *program, const shoal_variable_facts *variable,
+                                      shoal_buffer **buffer);
 uint32_t shoal_cuda_suit_block(const shoal_program *program, const shoal_kernel *kernel,
                                bool by_items);
 shoal_status shoal_cuda_launch(shoal_queue *queue, const shoal_launch_plan *plan);

@@ -5,6 +5,7 @@
 #include "device/cuda/compile.h"
 #include "device/cuda/handles.h"
 #include "device/cuda/nvrtc.h"
+#include "device/handles.h"
 
 enum { SUITED_BLOCK = 256, LOADER_LOG_BYTES = 2048 };
 
@@ -111,6 +112,29 @@ void shoal_cuda_close_program(shoal_program *program)
     cu_module module = ((cuda_program *)program)->module;
     CLOSE_IN_CONTEXT(program->device,
                      (shoal_cuda.cuCtxSynchronize(), shoal_cuda.cuModuleUnload(module)));
+}
+
+static shoal_status find_global(const cuda_program *program, const char *symbol,
+                                cu_address *address)
+{
+    RETURN_IN_CONTEXT(
+        program->base.device,
+        CHECKED("find a variable", cuModuleGetGlobal_v2(address, NULL, program->module, symbol)));
+}
+
+/* It is wrapped as empty, since the driver need not describe a module's memory as an allocation. */
+shoal_status shoal_cuda_open_variable(shoal_program *program, const shoal_variable_facts *variable,
+                                      shoal_buffer **buffer)
+{
+    cu_address address = 0;
+    RETURN_IF_FAILED(find_global((cuda_program *)program, variable->symbol, &address));
+    void *pointer = (void *)(uintptr_t)address;
+    RETURN_IF_FAILED(
+        shoal_make_buffer(program->device, 0, SHOAL_MEMORY_DEVICE, NULL, &pointer, buffer));
+    (*buffer)->size = variable->bytes;
+    (*buffer)->owner = program;
+    shoal_retain(&program->references);
+    return SHOAL_OK;
 }
 
 uint32_t shoal_cuda_suit_block(const shoal_program *program, const shoal_kernel *kernel,

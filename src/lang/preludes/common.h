@@ -12,9 +12,23 @@
 #include <shoal/constants.h>
 #include <shoal/ring.h>
 #include <shoal/split.h>
+#include <shoal/vectors.h>
 #ifndef SHOAL_TARGET_CUDA
 #include <shoal/intrinsics.h>
 #endif
+#include <shoal/collectives.h>
+#ifdef __cplusplus
+#include <shoal/std.h>
+#endif
+
+/* Programs ask these to choose between the old warp functions and those that take a mask. */
+#ifdef __CUDACC__
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define CUDA_VERSION 12000
+#define CUDART_VERSION 12000
+#endif
+#define __grid_constant__
 
 #define asc_atomic_inc atomicInc
 #define asc_atomic_dec atomicDec

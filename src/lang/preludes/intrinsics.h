@@ -42,31 +42,111 @@ static inline uint64_t __umul64hi(uint64_t a, uint64_t b)
     return (a >> 32) * (b >> 32) + (middle >> 32) + (carried >> 32);
 }
 
-/* Structs on OpenCL too, since a member of its own vectors has no address. */
-#define SHOAL_VECTORS(name, type)                                                                  \
-    typedef struct {                                                                               \
-        type x __align__(2 * sizeof(type)), y;                                                     \
-    } name##2;                                                                                     \
-    typedef struct {                                                                               \
-        type x __align__(4 * sizeof(type)), y, z, w;                                               \
-    } name##4;                                                                                     \
-    static inline name##2 make_##name##2(type x, type y)                                           \
-    {                                                                                              \
-        name##2 made = {x, y};                                                                     \
-        return made;                                                                               \
-    }                                                                                              \
-    static inline name##4 make_##name##4(type x, type y, type z, type w)                           \
-    {                                                                                              \
-        name##4 made = {x, y, z, w};                                                               \
-        return made;                                                                               \
-    }
-SHOAL_VECTORS(uchar, unsigned char)
-SHOAL_VECTORS(int, int)
-SHOAL_VECTORS(uint, unsigned)
-SHOAL_VECTORS(float, float)
-#undef SHOAL_VECTORS
+static inline int __mulhi(int a, int b)
+{
+    return (int)((long)a * b >> 32);
+}
 
-typedef uint3 dim3;
+static inline long long __mul64hi(long long a, long long b)
+{
+    return (long long)(__umul64hi(a, b) - (a < 0 ? (uint64_t)b : 0) - (b < 0 ? (uint64_t)a : 0));
+}
+
+static inline unsigned __umul24(unsigned a, unsigned b)
+{
+    return (a & 0xFFFFFF) * (b & 0xFFFFFF);
+}
+
+static inline int __mul24(int a, int b)
+{
+    return (int)((unsigned)((int)((unsigned)a << 8) >> 8) *
+                 (unsigned)((int)((unsigned)b << 8) >> 8));
+}
+
+static inline unsigned __sad(int a, int b, unsigned sum)
+{
+    return sum + (a < b ? (unsigned)b - (unsigned)a : (unsigned)a - (unsigned)b);
+}
+
+static inline unsigned __usad(unsigned a, unsigned b, unsigned sum)
+{
+    return sum + (a < b ? b - a : a - b);
+}
+
+static inline unsigned __byte_perm(unsigned low, unsigned high, unsigned choices)
+{
+    unsigned bytes = 0;
+    for (int i = 0; i < 4; i++)
+        bytes |= (unsigned)(((uint64_t)high << 32 | low) >> 8 * (choices >> 4 * i & 7) & 0xFF)
+                 << 8 * i;
+    return bytes;
+}
+
+static inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by)
+{
+    return (unsigned)(((uint64_t)high << 32 | low) << (by & 31) >> 32);
+}
+
+static inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by)
+{
+    return (unsigned)(((uint64_t)high << 32 | low) >> (by & 31));
+}
+
+static inline float __saturatef(float x)
+{
+    return x > 0 ? fminf(x, 1) : 0;
+}
+
+static inline int __double2hiint(double x)
+{
+    return (int)(__double_as_longlong(x) >> 32);
+}
+
+static inline int __double2loint(double x)
+{
+    return (int)__double_as_longlong(x);
+}
+
+static inline double __hiloint2double(int high, int low)
+{
+    return __longlong_as_double((long long)((uint64_t)(unsigned)high << 32 | (unsigned)low));
+}
+
+/* As on a GPU they saturate, where C leaves a number out of range undefined. A NaN becomes 0. */
+#define SHOAL_ROUNDING(name, from, to, least, most, rounded)                                       \
+    static inline to name(from x)                                                                  \
+    {                                                                                              \
+        from y = rounded(x);                                                                       \
+        return y >= (from)most ? most : y > (from)least ? (to)y : y == y ? least : 0;              \
+    }
+#define SHOAL_TO_INTEGER(name, from, to, least, most)                                              \
+    SHOAL_ROUNDING(name##_rn, from, to, least, most, rint)                                         \
+    SHOAL_ROUNDING(name##_rz, from, to, least, most, trunc)                                        \
+    SHOAL_ROUNDING(name##_ru, from, to, least, most, ceil)                                         \
+    SHOAL_ROUNDING(name##_rd, from, to, least, most, floor)
+SHOAL_TO_INTEGER(__float2int, float, int, INT_MIN, INT_MAX)
+SHOAL_TO_INTEGER(__float2uint, float, unsigned, 0, UINT_MAX)
+SHOAL_TO_INTEGER(__float2ll, float, long long, LLONG_MIN, LLONG_MAX)
+SHOAL_TO_INTEGER(__double2int, double, int, INT_MIN, INT_MAX)
+#undef SHOAL_TO_INTEGER
+#undef SHOAL_ROUNDING
+
+static inline float shoal_sinpif(float x)
+{
+    float near = remainderf(x, 2);
+    return sinf((float)M_PI * (fabsf(near) > 0.5F ? copysignf(1, near) - near : near));
+}
+#define sinpif(x) shoal_sinpif(x)
+#define cospif(x) shoal_sinpif(0.5F - fabsf(remainderf(x, 2)))
+#define normcdff(x) (0.5F * erfcf((float)(x) * -(float)M_SQRT1_2))
+#define normcdf(x) (0.5 * erfc((double)(x) * -M_SQRT1_2))
+#define norm3df(x, y, z) hypotf(hypotf(x, y), z)
+#define rnorm3df(x, y, z) (1 / norm3df(x, y, z))
+#define rhypotf(x, y) (1 / hypotf(x, y))
+#define rcbrtf(x) (1 / cbrtf(x))
+#define scalbnf ldexpf
+#define umin(a, b) min((unsigned)(a), (unsigned)(b))
+#define umax(a, b) max((unsigned)(a), (unsigned)(b))
 
 /* Under another name, since a compiler may turn a sine and a cosine into a call of sincos. */
 #define SHOAL_SINCOS(name, type)                                                                   \
@@ -92,10 +172,80 @@ SHOAL_SINCOS(shoal_sincos, double)
 #define llroundf(x) ((long long)roundf(x))
 
 #define offsetof __builtin_offsetof
-#define __ldg(address) (*(address))
+
+/* Hints about caches, and about what is likely. */
+#define __ldg(...) (*(__VA_ARGS__))
+#define __ldca __ldg
+#define __ldcg __ldg
+#define __ldcs __ldg
+#define __ldlu __ldg
+#define __ldcv __ldg
+#define __stwb(address, ...) ((void)(*(address) = (__VA_ARGS__)))
+#define __stcg __stwb
+#define __stcs __stwb
+#define __stwt __stwb
+#define __builtin_assume(condition) ((void)0)
+#define __nanosleep(time) ((void)(time))
+#ifdef SHOAL_TARGET_CPU
+#define __trap() __builtin_abort()
+#endif
+
+/* A GPU's quick forms are exact here. */
 #define __expf expf
+#define __exp10f exp10f
 #define __logf logf
+#define __log2f log2f
+#define __log10f log10f
 #define __sinf sinf
 #define __cosf cosf
+#define __tanf tanf
+#define __tanhf tanhf
 #define __powf powf
-#define __fdividef(x, y) ((float)(x) / (float)(y))
+#define __fdividef __fdiv_rn
+#define fdividef __fdiv_rn
+
+#define __fadd_rn(x, y) ((float)(x) + (float)(y))
+#define __fsub_rn(x, y) ((float)(x) - (float)(y))
+#define __fmul_rn(x, y) ((float)(x) * (float)(y))
+#define __fdiv_rn(x, y) ((float)(x) / (float)(y))
+#define __frcp_rn(x) (1 / (float)(x))
+#define __fmaf_rn fmaf
+#define __fsqrt_rn sqrtf
+#define __frsqrt_rn rsqrtf
+#define __dadd_rn(x, y) ((double)(x) + (double)(y))
+#define __dsub_rn(x, y) ((double)(x) - (double)(y))
+#define __dmul_rn(x, y) ((double)(x) * (double)(y))
+#define __ddiv_rn(x, y) ((double)(x) / (double)(y))
+#define __drcp_rn(x) (1 / (double)(x))
+#define __fma_rn(x, y, z) fma((double)(x), (double)(y), (double)(z))
+#define __dsqrt_rn(x) sqrt((double)(x))
+#define __int2float_rn(x) ((float)(int)(x))
+#define __uint2float_rn(x) ((float)(unsigned)(x))
+#define __ll2float_rn(x) ((float)(long long)(x))
+#define __int2double_rn(x) ((double)(int)(x))
+#define __uint2double_rn(x) ((double)(unsigned)(x))
+#define __double2float_rn(x) ((float)(double)(x))
+
+/* An atomic of the whole device serves for any scope. */
+#define atomicAdd_block atomicAdd
+#define atomicSub_block atomicSub
+#define atomicExch_block atomicExch
+#define atomicMin_block atomicMin
+#define atomicMax_block atomicMax
+#define atomicInc_block atomicInc
+#define atomicDec_block atomicDec
+#define atomicCAS_block atomicCAS
+#define atomicAnd_block atomicAnd
+#define atomicOr_block atomicOr
+#define atomicXor_block atomicXor
+#define atomicAdd_system atomicAdd
+#define atomicSub_system atomicSub
+#define atomicExch_system atomicExch
+#define atomicMin_system atomicMin
+#define atomicMax_system atomicMax
+#define atomicInc_system atomicInc
+#define atomicDec_system atomicDec
+#define atomicCAS_system atomicCAS
+#define atomicAnd_system atomicAnd
+#define atomicOr_system atomicOr
+#define atomicXor_system atomicXor

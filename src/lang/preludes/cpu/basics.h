@@ -108,6 +108,11 @@ SHOAL_INLINE void *shoal_dynamic_block_memory(void)
     return shoal_dynamic_bytes;
 }
 
+/* A variable of the program lies in a buffer, so that all compilations of the program share it. */
+#define SHOAL_DECLARE_VARIABLE(index) static __thread void *shoal_home_##index;
+#define SHOAL_PLACE_VARIABLE(index, home) (shoal_home_##index = (home))
+#define SHOAL_VARIABLE(name, index) (*(__typeof__(name) *)shoal_home_##index)
+
 SHOAL_INLINE bool shoal_is_block_memory(const volatile void *address)
 {
     return (uintptr_t)address - shoal_storage_start < shoal_storage_bytes;

@@ -188,7 +188,7 @@ SHOAL_INLINE uint shoal_meet_warp(uint mask, uint64_t bits)
 
 SHOAL_INLINE uint64_t shoal_offered_by(uint lane)
 {
-    return shoal_lone_offer;
+    return lane == 0 ? shoal_lone_offer : 0;
 }
 
 #if SHOAL_FIBERS

@@ -68,6 +68,19 @@ SHOAL_INLINE uint shoal_count_votes(uint met, bool vote)
         (void)SHOAL_WARP_HOOK(shoal_mask, 0);                                                      \
     })
 
+/* The lanes that are at this very call. Each shows a tag without waiting for any, and then takes it
+ * back. */
+#define __activemask() SHOAL_LANES_AT(0x5A0A1AC71FE00000 + __COUNTER__)
+#define SHOAL_LANES_AT(tag)                                                                        \
+    ({                                                                                             \
+        uint64_t shoal_tag = tag;                                                                  \
+        uint shoal_lanes = SHOAL_WARP_HOOK(1U << shoal_lane(), shoal_tag);                         \
+        for (uint shoal_other = 0; shoal_other < warpSize; shoal_other++)                          \
+            shoal_lanes |= (uint)(shoal_offered_by(shoal_other) == shoal_tag) << shoal_other;      \
+        (void)SHOAL_WARP_HOOK(1U << shoal_lane(), 0);                                              \
+        shoal_lanes;                                                                               \
+    })
+
 /* A lane that reads one that took no part gets its own value. */
 #define SHOAL_SHUFFLE(source, mask, value, operand, width, ...)                                    \
     ({                                                                                             \

@@ -57,6 +57,9 @@ enum { warpSize = 32 };
 SHOAL_POSITION(shoal_blockIdx, get_group_id)
 SHOAL_POSITION(shoal_gridDim, get_num_groups)
 
+/* A position as the kernel language's own uint3. */
+#define SHOAL_WHOLE(position) ((uint3_shoal_){(position).x, (position).y, (position).z})
+
 #ifndef SHOAL_FLAT_BLOCKS
 SHOAL_POSITION(shoal_threadIdx, get_local_id)
 SHOAL_POSITION(shoal_blockDim, get_local_size)

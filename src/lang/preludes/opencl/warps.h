@@ -32,6 +32,8 @@ SHOAL_INLINE uint __ballot_sync(uint mask, int predicate)
     return mask & sub_group_reduce_add((uint)(predicate != 0) << get_sub_group_local_id());
 }
 
+#define __activemask() __ballot_sync(~0U, 1)
+
 SHOAL_INLINE int __any_sync(uint mask, int predicate)
 {
     return __ballot_sync(mask, predicate) != 0;

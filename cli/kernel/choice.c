@@ -1,0 +1,86 @@
+#include "choice.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/diagnostics.h"
+#include "job.h"
+
+/* The name goes before an array's bounds. */
+static void print_declaration(const char *before, const shoal_parameter_info *info)
+{
+    const char *spelling = info->spelling;
+    const size_t length = strcspn(spelling, "[");
+    const bool has_gap = length > 0 && !strchr("*&", spelling[length - 1]) && *info->name != '\0';
+    (void)fprintf(stderr, "%s%.*s%s%s%s", before, (int)length, spelling, has_gap ? " " : "",
+                  info->name, spelling + length);
+}
+
+void print_contents(const shoal_program *program)
+{
+    for (size_t i = 0; i < shoal_program_kernel_count(program); i++) {
+        const shoal_kernel_info *kernel = shoal_program_kernel_at(program, i);
+        (void)fprintf(stderr, "  %s(", kernel->name);
+        for (size_t k = 0; k < kernel->parameter_count; k++)
+            print_declaration(k == 0 ? "" : ", ", kernel->parameters[k]);
+        (void)fputs(")\n", stderr);
+    }
+    const size_t count = shoal_program_variable_count(program);
+    if (count > 0)
+        (void)fputs("These variables may be set too:\n", stderr);
+    for (size_t i = 0; i < count; i++) {
+        print_declaration("  ", shoal_program_variable_at(program, i));
+        (void)fputc('\n', stderr);
+    }
+}
+
+static bool has_template(const shoal_program *program)
+{
+    for (size_t i = 0; i < shoal_program_kernel_count(program); i++) {
+        if (strchr(shoal_program_kernel_at(program, i)->name, '<') != NULL)
+            return true;
+    }
+    return false;
+}
+
+static int list_choices(const shoal_program *described, const kernel_request *request)
+{
+    const size_t count = shoal_program_kernel_count(described);
+    if (request->kernel != NULL)
+        fail(EXIT_BAD_INPUT, "%s has no kernel '%s', only:", request->path, request->kernel);
+    else if (count == 1)
+        fail(EXIT_BAD_INPUT, "%s has a template; choose it with --kernel NAME:", request->path);
+    else
+        fail(EXIT_BAD_INPUT, "%s has %zu kernels; choose one with --kernel NAME:", request->path,
+             count);
+    print_contents(described);
+    if (has_template(described))
+        (void)fputs("Give a template its arguments, as in --kernel 'NAME<float, 256>'.\n", stderr);
+    return EXIT_BAD_INPUT;
+}
+
+int build_chosen_kernel(shoal_device *device, const kernel_request *request,
+                        shoal_program **program)
+{
+    shoal_build_options options = build_options_of(request);
+    shoal_build_options describing = options;
+    describing.flags |= SHOAL_BUILD_DESCRIBE;
+    shoal_program *described = NULL;
+    const char *names[] = {request->kernel, NULL};
+    options.kernels = request->kernel != NULL ? names : NULL;
+
+    shoal_status status = SHOAL_OK;
+    if (request->kernel == NULL)
+        status = shoal_program_build_file(device, request->path, &describing, &described);
+    bool lacks_choice = shoal_program_kernel_count(described) > 1 || has_template(described);
+    if (status == SHOAL_OK && !lacks_choice)
+        status = shoal_program_build_file(device, request->path, &options, program);
+    /* A build that works leaves the last error as it is. */
+    if (status == SHOAL_ERROR_ARGUMENT && request->kernel != NULL &&
+        strstr(shoal_last_error(), "has no kernel named") != NULL)
+        lacks_choice =
+            shoal_program_build_file(device, request->path, &describing, &described) == SHOAL_OK;
+    const int code = lacks_choice ? list_choices(described, request) : kernel_exit_code(status);
+    shoal_program_release(described);
+    return code;
+}

@@ -1,0 +1,51 @@
+/* The parts of CUDA that a target lacks, refused by name where a kernel reaches them. */
+#include "lang/syntax.h"
+
+/* `asm volatile("" ::: "memory")` only holds the compiler back. */
+static bool is_empty_assembly(const lang_program *program, size_t at)
+{
+    at += word_at(program, at + 1)->traits & IS_VOLATILE ? 2 : 1;
+    return id_at(program, at) == '(' && has_name(program, at + 1, "\"\"") &&
+           word_at(program, at + 2)->kind != KIND_STRING;
+}
+
+static void check_token(lang_program *program, size_t at)
+{
+    lang_context *context = program->context;
+    const lang_word *word = word_at(program, at);
+    shoal_target target = context->source->target;
+    if (program->notes[at].symbol || word->function || word->is_namespace ||
+        is_member_at(program, at))
+        return;
+    if (word->id == ID_SHIFT_LEFT && id_at(program, at + 1) == '<' &&
+        id_at(program, at - 1) != ID_OPERATOR)
+        REFUSE_AT(program, at, "a kernel can't launch another; launch each from the host");
+    if (word->id == ID_LIBRARY && (id_at(program, at + 1) == ID_SCOPE ||
+                                   strncmp(word->text, "curand", strlen("curand")) == 0))
+        REFUSE_AT(program, at,
+                  "'%s' belongs to a library of the CUDA toolkit, which a kernel can't use here; "
+                  "write that step out in the kernel",
+                  word->text);
+    if (target == SHOAL_TARGET_CUDA)
+        return;
+    if (word->id == ID_TEXTURE)
+        REFUSE_AT(program, at,
+                  "'%s' needs a texture or a surface, which this device lacks; use a pointer",
+                  word->text);
+    if (word->id == ID_ASM && (target == SHOAL_TARGET_OPENCL || !is_empty_assembly(program, at))) {
+        context->assembly = &program->tokens[at];
+        REFUSE_AT(program, at,
+                  "only CUDA runs inline PTX; put it under #ifdef SHOAL_TARGET_CUDA, with plain "
+                  "code after #else");
+    }
+}
+
+void shoal_lang_check_needs(lang_program *program)
+{
+    for (const lang_item *item = program->first_item; item; item = item->next) {
+        if (!item->is_kept)
+            continue;
+        FOR_EACH_KEPT_TOKEN (at, program, item)
+            check_token(program, at);
+    }
+}

@@ -1,0 +1,90 @@
+/* <cuda_fp16.h> and <cuda_bf16.h>. Each operation is done in float and rounded to nearest. */
+#if defined(__cplusplus) && !defined(SHOAL_HALVES)
+#define SHOAL_HALVES
+
+inline unsigned short shoal_narrow_bfloat16(float real_)
+{
+    unsigned bits_ = __float_as_uint(real_);
+    return real_ != real_ ? 0x7FFF : (bits_ + 0x7FFF + (bits_ >> 16 & 1)) >> 16;
+}
+
+inline float shoal_widen_bfloat16(unsigned bits_)
+{
+    return __uint_as_float(bits_ << 16);
+}
+
+inline unsigned short shoal_narrow_half(float real_)
+{
+    unsigned sign_ = __float_as_uint(real_) >> 16 & 0x8000;
+    unsigned bits_ = __float_as_uint(real_) & 0x7FFFFFFF;
+    if (bits_ >= 0x47800000) /* 2^16 */
+        return real_ != real_ ? 0x7FFF : sign_ | 0x7C00;
+    if (bits_ < 0x38800000) /* below 2^-14, steps are of 2^-24, as they are for floats near 0.5 */
+        return sign_ | (__float_as_uint(__uint_as_float(bits_) + 0.5F) & 0x7FF);
+    return sign_ | (bits_ - (112U << 23) + 0xFFF + (bits_ >> 13 & 1)) >> 13;
+}
+
+inline float shoal_widen_half(unsigned bits_)
+{
+    unsigned size_ = bits_ & 0x7FFF;
+    unsigned wide_ = size_ < 0x400 ? __float_as_uint(size_ / 16777216.0F)
+                                   : (size_ << 13) + ((size_ < 0x7C00 ? 112U : 224U) << 23);
+    return __uint_as_float(wide_ | (bits_ & 0x8000) << 16);
+}
+
+/* clang-format off */
+#define SHOAL_OPERATOR(one, two, sign, name) \
+    inline one operator sign(one a_, one b_) { return (float)a_ sign (float)b_; } \
+    inline one &operator sign##=(one &a_, one b_) { return a_ = a_ sign b_; } \
+    inline two operator sign(two a_, two b_) { return {a_.x sign b_.x, a_.y sign b_.y}; } \
+    inline two &operator sign##=(two &a_, two b_) { return a_ = a_ sign b_; } \
+    inline one name(one a_, one b_) { return a_ sign b_; } \
+    inline two name##2(two a_, two b_) { return a_ sign b_; }
+
+#define SHOAL_NARROW(one, two, kind) \
+    struct one { \
+        unsigned short bits_; \
+        one() = default; \
+        one(float real_) : bits_(shoal_narrow_##kind(real_)) {} \
+        operator float() const { return shoal_widen_##kind(bits_); } \
+    }; \
+    struct __align__(4) two { one x, y; }; \
+    SHOAL_OPERATOR(one, two, +, __hadd) \
+    SHOAL_OPERATOR(one, two, -, __hsub) \
+    SHOAL_OPERATOR(one, two, *, __hmul) \
+    SHOAL_OPERATOR(one, two, /, __hdiv) \
+    inline one __hneg(one a_) { return -(float)a_; } \
+    inline one __habs(one a_) { return fabsf(a_); } \
+    inline one __hmin(one a_, one b_) { return fminf(a_, b_); } \
+    inline one __hmax(one a_, one b_) { return fmaxf(a_, b_); } \
+    inline one __hfma(one a_, one b_, one c_) { return fmaf(a_, b_, c_); } \
+    inline two __hfma2(two a_, two b_, two c_) \
+    { \
+        return {__hfma(a_.x, b_.x, c_.x), __hfma(a_.y, b_.y, c_.y)}; \
+    } \
+    inline one __float2##kind(float real_) { return real_; } \
+    inline one __float2##kind##_rn(float real_) { return real_; } \
+    inline float __##kind##2float(one a_) { return a_; } \
+    inline unsigned short __##kind##_as_ushort(one a_) { return a_.bits_; } \
+    inline one __ushort_as_##kind(unsigned short bits_) { one a_; a_.bits_ = bits_; return a_; } \
+    inline two make_##kind##2(one a_, one b_) { return {a_, b_}; } \
+    inline two __halves2##kind##2(one a_, one b_) { return {a_, b_}; } \
+    inline two __floats2##kind##2_rn(float a_, float b_) { return {a_, b_}; } \
+    inline two __float2##kind##2_rn(float a_) { return {a_, a_}; } \
+    inline two __float22##kind##2_rn(float2 a_) { return {a_.x, a_.y}; } \
+    inline float2 __##kind##22float2(two a_) { return {a_.x, a_.y}; } \
+    inline float __low2float(two a_) { return a_.x; } \
+    inline float __high2float(two a_) { return a_.y; }
+
+SHOAL_NARROW(__half, __half2, half)
+SHOAL_NARROW(__nv_bfloat16, __nv_bfloat162, bfloat16)
+/* clang-format on */
+#undef SHOAL_NARROW
+#undef SHOAL_OPERATOR
+
+typedef __half half;
+typedef __half2 half2;
+typedef __nv_bfloat16 nv_bfloat16;
+typedef __nv_bfloat162 nv_bfloat162;
+
+#endif
