@@ -173,7 +173,7 @@ static void a_grid_serves_only_the_same_problem_and_code(void **state)
     expect_shape(program, ANY_GRID(.grid = {2}, .block = {256}), 50, 2, 256);
     expect_shape(program, SHOAL_LAUNCH_SIZE(.grid = {2}), 50, 2, 1);
 
-    const char *const edits[] = {"// moved\n\n%s", "__device__ int more() { return 1; }\n%s"};
+    const char *const edits[] = {"// moved\n\n%s", "#define scale factor\n%s"};
     for (unsigned i = 0; i < COUNT_OF(edits); i++) {
         char text[2 * sizeof source];
         (void)snprintf(text, sizeof text, edits[i], source);

@@ -155,6 +155,17 @@ def test_too_few_blocks_are_no_reference():
     assert (result.returncode, b"left y[2] unwritten" in result.stderr) == (0, True)
 
 
+def test_templates_structs_and_variables_are_restored_in_each_build():
+    source = """struct Row { float *x; int n; };
+        __device__ int calls;
+        template <typename T> __global__ void k(Row row, T more) {
+            SHOAL_FOR(i, 1) { row.x[row.n - 1] += more + ++calls + 0 * STEP; } }"""
+    arguments = "--kernel 'k<float>' row.x=iota:2 row.n=2 more=10"
+    report = report_of("--sweep STEP=1,2 --print row.x", arguments=arguments, source=source)
+    assert [each["verdict"] for each in report["candidates"]] == ["accepted"] * 2
+    assert report["buffers"]["row.x"]["values"] == [0, 12]
+
+
 def test_without_sweeps_the_open_sizes_are_searched_within_the_budget():
     report = report_of("--block 1 --budget 3")
     assert {each["block"][0] for each in report["candidates"]} == {1}
