@@ -34,6 +34,7 @@ add_executable(shoal_cli
   sort_order.c
   sort_progress.c
   sort_request.c
+  sort_slabs.c
   sort_table.c
   sort_text_options.c
   tune.c

@@ -5,6 +5,7 @@
 
 #include "diagnostics.h"
 #include "io/array.h"
+#include "io/parallel.h"
 #include "io/spill.h"
 
 static bool choose_axis(array_job *job, io_error *error)
@@ -66,8 +67,8 @@ bool write_array_header(const array_job *job, size_t count, size_t length, io_ou
     if (job->asked->is_raw)
         return true;
     io_npy_header layout = job->layout;
-    layout.shape[job->axis] = length;
-    layout.count = count * length;
+    layout.shape[job->axis] = io_least(length, job->asked->first);
+    layout.count = count * layout.shape[job->axis];
     if (job->asked->wants_indices) {
         layout.type = SHOAL_I64;
         layout.is_bool = layout.is_big_endian = false;
@@ -100,25 +101,35 @@ static bool replace_by_positions(const array_job *job, lanes *all, size_t kept, 
     return true;
 }
 
-static bool write_sorted(const array_job *job, lanes *all, io_output *output, io_error *error)
+bool make_output(const array_job *job, lanes *all, io_error *error)
 {
     const bool wants_indices = job->asked->wants_indices;
-    const size_t kept = job->asked->first < all->length ? job->asked->first : all->length;
-    if (!(wants_indices ? replace_by_positions : sort_lanes)(job, all, kept, error) ||
+    const size_t kept = io_least(job->asked->first, all->length);
+    if (!lanes_gather(all, error) ||
+        !(wants_indices ? replace_by_positions : sort_lanes)(job, all, kept, error) ||
         !lanes_scatter(all, error))
         return false;
     if (!wants_indices)
         swap_numbers(job, all->items, all->count * kept);
-    return write_array_header(job, all->count, kept, output, error) &&
-           io_output_write(output, all->items, all->count * kept * all->item_size, error);
+    return true;
 }
 
-static int check_lanes(const array_job *job, const lanes *all)
+static int write_lanes(const array_job *job, lanes *all, io_output *output)
+{
+    io_error error;
+    if (!make_output(job, all, &error) ||
+        !write_array_header(job, all->count, all->length, output, &error) ||
+        !io_output_write(output, all->items, all->count * all->length * all->item_size, &error))
+        return fail_io(&error);
+    return EXIT_DONE;
+}
+
+static int check_lanes(const array_job *job, lanes *all)
 {
     io_error error;
     size_t lane = 0;
     size_t position = 0;
-    if (!find_disorder(job, all, &lane, &position, &error))
+    if (!lanes_gather(all, &error) || !find_disorder(job, all, &lane, &position, &error))
         return fail_io(&error);
     return lane == all->count ? EXIT_DONE : report_disorder(job, lane, position);
 }
@@ -126,16 +137,28 @@ static int check_lanes(const array_job *job, const lanes *all)
 /* Takes over the items, which are as the file has them. */
 static int sort_in_memory(const array_job *job, void *items, io_output *output)
 {
-    io_error error;
     swap_numbers(job, items, job->layout.count);
     lanes all = lanes_along(&job->layout, job->axis, items, job->item_size, job->file);
-    int code = EXIT_DONE;
-    if (!lanes_gather(&all, &error) || (output != NULL && !write_sorted(job, &all, output, &error)))
-        code = fail_io(&error);
-    else if (output == NULL)
-        code = check_lanes(job, &all);
+    const int code = output != NULL ? write_lanes(job, &all, output) : check_lanes(job, &all);
     free(all.items);
     return code;
+}
+
+bool read_items(const array_job *job, io_input *input, size_t start, size_t most_bytes,
+                io_batch *batch, io_error *error)
+{
+    if (!io_batch_reserve(batch, most_bytes, job->file, error) ||
+        !io_input_read(input, batch->data, most_bytes, &batch->size, error))
+        return false;
+    const size_t size = input->offset - start;
+    const size_t promised = job->layout.count * job->item_size;
+    if (job->asked->is_raw ? !io_check_raw_size(job->file, size, job->layout.type, error)
+                           : (size > promised || input->has_ended) &&
+                                 !io_check_npy_size(job->file, start, size, promised, error))
+        return false;
+    batch->count = batch->size / job->item_size;
+    swap_numbers(job, batch->data, batch->count);
+    return true;
 }
 
 static bool put_back(const array_job *job, io_input *input, io_bytes bytes, io_error *error)
@@ -174,32 +197,48 @@ static int sort_raw(array_job *job, io_input *input, io_output *output)
     return sort_in_memory(job, bytes.data, output);
 }
 
+/* The most memory that an item of these lanes takes while they are sorted. */
+static double cost_of_item(const array_job *job, const lanes *all)
+{
+    const double size = (double)job->item_size;
+    const double position = sizeof(int64_t);
+    double working = working_bytes_of(job);
+    if (job->asked->first != SIZE_MAX && all->length > 0)
+        working += (size + position) * (double)io_least(job->asked->first, all->length) /
+                   (double)all->length;
+    /* Interleaved lanes are copied before the sort, and the result after it. */
+    const double copied = job->asked->wants_indices && size < 2 * position ? 2 * position : size;
+    return size + (all->interleaved > 1 && copied > working ? copied : working);
+}
+
 static int refuse_lanes(const array_job *job, double needed)
 {
     const double mebibyte = 1 << 20;
     const io_npy_shape_text shape = io_npy_shape_of(&job->layout);
+    /* Threads may take a quarter of a budget. */
+    const double enough = needed / 3 * 4 / mebibyte + 1;
     return fail(EXIT_BAD_INPUT,
-                "%s: an array of shape %s can only be sorted in memory; give --memory %.0fM or "
-                "more, or leave the option out",
-                job->file, shape.text, needed / mebibyte + 1);
+                "%s: the budget is too small to sort the shape %s along axis %zu; give --memory "
+                "%.0fM or more, or leave the option out",
+                job->file, shape.text, job->axis, enough);
 }
 
-/* Several lanes can only be sorted in memory. That is tried unless the user has set a limit. */
+/* Where not even a slab fits, memory is tried all the same, unless the user has set a limit. */
 static int sort_npy(const array_job *job, io_input *input, io_output *output)
 {
+    const io_budget *budget = &job->asked->budget;
     const lanes all = lanes_along(&job->layout, job->axis, NULL, job->item_size, job->file);
-    const double size = (double)job->item_size;
-    const double working = working_bytes_of(job);
-    /* Interleaved lanes are copied, before and after the sort. */
-    const double copied =
-        job->asked->wants_indices && size < sizeof(int64_t) ? 2 * sizeof(int64_t) : size;
-    const double needed = (double)job->layout.count *
-                          (size + (all.interleaved > 1 && copied > working ? copied : working));
-    if (needed > (double)job->asked->budget.bytes) {
-        if (all.count == 1 && job->item_size > 0)
+    const double item_cost = cost_of_item(job, &all);
+    const double cost = item_cost * (double)job->layout.count;
+    if (cost > (double)budget->bytes && job->item_size > 0) {
+        const double slab_cost = item_cost * (double)all.interleaved * (double)all.length;
+        const size_t batch_slabs = (size_t)((double)budget->bytes / IO_SLOTS / slab_cost);
+        if (all.count == 1)
             return sort_large_array(job, input, output);
+        if (batch_slabs > 0)
+            return sort_slabs(job, batch_slabs, input, output);
         if (job->asked->has_memory)
-            return refuse_lanes(job, needed);
+            return refuse_lanes(job, IO_SLOTS * slab_cost < cost ? IO_SLOTS * slab_cost : cost);
     }
     io_error error;
     void *items = NULL;

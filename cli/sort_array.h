@@ -2,6 +2,7 @@
 #ifndef SHOAL_CLI_SORT_ARRAY_H
 #define SHOAL_CLI_SORT_ARRAY_H
 
+#include "io/batch.h"
 #include "sort_fields.h"
 
 typedef struct array_job {
@@ -41,14 +42,22 @@ int report_disorder(const array_job *job, size_t lane, size_t position);
 /* The most memory that sorting or checking takes for each item, beside the item. */
 double working_bytes_of(const array_job *job);
 
-/* Writes whatever comes before the items, for `count` lanes of this length. */
+/* Writes whatever comes before the items, for `count` lanes of this length before --first. */
 bool write_array_header(const array_job *job, size_t count, size_t length, io_output *output,
                         io_error *error);
 
 /* Turns numbers between the file's byte order and the host's. */
 void swap_numbers(const array_job *job, void *items, size_t count);
 
-/* For one lane that doesn't fit the budget. The input is at its first item. */
+/* Replaces lanes that lie as in the file by what is to be written. */
+bool make_output(const array_job *job, lanes *all, io_error *error);
+
+/* Fills a batch with items, which began at `start`, and fails once their size proves wrong. */
+bool read_items(const array_job *job, io_input *input, size_t start, size_t most_bytes,
+                io_batch *batch, io_error *error);
+
+/* For one lane, and for many, that don't fit the budget. The input is at the first item. */
 int sort_large_array(const array_job *job, io_input *input, io_output *output);
+int sort_slabs(const array_job *job, size_t batch_slabs, io_input *input, io_output *output);
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "diagnostics.h"
-#include "io/array.h"
 #include "io/memory.h"
 #include "io/parallel.h"
 #include "io/runs.h"
@@ -30,31 +29,15 @@ typedef struct large_array {
     size_t descent; /* the first position out of order, or 0 */
 } large_array;
 
-static bool check_size(const large_array *large, io_error *error)
-{
-    const array_job *job = large->job;
-    const size_t size = large->input->offset - large->start;
-    const size_t promised = job->layout.count * job->item_size;
-    if (job->asked->is_raw)
-        return io_check_raw_size(job->file, size, job->layout.type, error);
-    return (size <= promised && !large->input->has_ended) ||
-           io_check_npy_size(job->file, large->start, size, promised, error);
-}
-
-static bool read_items(void *context, io_batch *batch, io_error *error)
+static bool read_batch(void *context, io_batch *batch, io_error *error)
 {
     large_array *large = context;
     const array_job *job = large->job;
-    size_t size = 0;
-    if (!io_batch_reserve(batch, large->batch_items * job->item_size, job->file, error) ||
-        !io_input_read(large->input, batch->data, large->batch_items * job->item_size, &size,
-                       error) ||
-        !check_size(large, error))
+    if (!read_items(job, large->input, large->start, large->batch_items * job->item_size, batch,
+                    error))
         return false;
-    batch->count = size / job->item_size;
     batch->size = batch->count * large->record_size; /* as it will be in its run */
     batch->kept = job->asked->wants_check ? 0 : io_least(batch->count, job->asked->first);
-    swap_numbers(job, batch->data, batch->count);
     large->first_positions[batch->slot] = large->count;
     large->count += batch->count;
     return true;
@@ -204,11 +187,11 @@ static bool check_batch(void *context, io_batch *batch, io_error *error)
 static bool write_sorted(large_array *large, io_runs *runs, io_error *error)
 {
     const size_t first = large->job->asked->first;
-    if (!io_runs_form(runs, large->input, read_items, sort_batch, error))
+    if (!io_runs_form(runs, large->input, read_batch, sort_batch, error))
         return false;
     large->is_reading = false;
     return io_runs_reduce(runs, first, error) &&
-           write_array_header(large->job, 1, io_least(first, large->count), large->output, error) &&
+           write_array_header(large->job, 1, large->count, large->output, error) &&
            io_runs_merge(runs, first, deliver_batch, 0, error);
 }
 
@@ -239,7 +222,7 @@ static bool sort_or_check(large_array *large, io_error *error)
                                         precedes, save_batch}};
     const bool succeeded = large->output != NULL
                                ? write_sorted(large, &runs, error)
-                               : io_runs_form(&runs, large->input, read_items, check_batch, error);
+                               : io_runs_form(&runs, large->input, read_batch, check_batch, error);
     io_runs_free(&runs);
     return succeeded;
 }

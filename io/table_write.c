@@ -149,11 +149,14 @@ static bool write_blocks(void *context, size_t writer, io_error *error)
 {
     (void)writer;
     writing *job = context;
-    char *buffer = io_resize(NULL, BUFFER_BYTES + COPY_BYTES, 1, job->table->layout.file, error);
+    const io_table *table = job->table;
+    const size_t all_bytes = io_length(table->layout.body) + table->row_count * NUMBER_BYTES;
+    char *buffer = io_resize(NULL, io_least(all_bytes, BUFFER_BYTES) + COPY_BYTES, 1,
+                             table->layout.file, error);
     bool succeeded = buffer != NULL;
     for (bool goes_on = succeeded; goes_on;) {
         const size_t block = job->next_block++;
-        if (block * job->block_rows >= job->table->row_count)
+        if (block * job->block_rows >= table->row_count)
             break;
         succeeded = write_block(job, block, buffer, error);
         goes_on = end_turn(job, succeeded);

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import pytest
 
 COMMAND = os.path.abspath(os.environ["SHOAL_COMMAND"])
+IS_SANITIZED = bool(os.environ.get("SHOAL_SANITIZE"))
 SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 Result = subprocess.CompletedProcess[bytes]

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import COMMAND, assert_fails, shoal, sort
+from command import COMMAND, IS_SANITIZED, assert_fails, shoal, sort
 
 MIB = 1 << 20
 KEYS = np.random.default_rng(1).integers(0, 1 << 32, 1 << 17, "u4")
@@ -24,9 +24,7 @@ FORMATS = {
 }
 
 each_format = pytest.mark.parametrize("form", FORMATS)
-needs_plain_build = pytest.mark.skipif(
-    bool(os.environ.get("SHOAL_SANITIZE")), reason="a sanitizer takes memory of its own"
-)
+needs_plain_build = pytest.mark.skipif(IS_SANITIZED, reason="a sanitizer takes memory of its own")
 
 
 def limit(kind: int, most: int) -> Callable[[], None]:

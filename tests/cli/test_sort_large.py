@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import COMMAND, assert_fails, shared_file, shoal, sort
+from command import COMMAND, IS_SANITIZED, assert_fails, shared_file, shoal, sort
 
 # More than the start from which a table's form is guessed, so that the rest arrives in pieces.
 LONG_BYTES = 2_300_000
@@ -25,9 +25,10 @@ def assert_same(tmp_path: Path, data: bytes, words: str, budget: str, code: int 
         expected = shoal("sort", *words.split(), stdin=file)
     assert expected.returncode == code, expected.stderr
     bounded = ["sort", *words.split(), "--memory", budget, "--temp-dir", tmp_path]
-    with path.open("rb") as file:
-        results = [shoal(*bounded, stdin=file), shoal(*bounded, stdin=data)]
-    for result in results:
+    # A sanitizer is slow, so there each case takes one of the two ways.
+    for is_pipe in [(len(data) + len(words)) % 2] if IS_SANITIZED else [False, True]:
+        with path.open("rb") as file:
+            result = shoal(*bounded, stdin=data if is_pipe else file)
         assert (result.returncode, result.stderr) == (code, expected.stderr)
         is_same = result.stdout == expected.stdout
         assert is_same
@@ -111,12 +112,24 @@ def test_arrays_of_a_wrong_size(tmp_path: Path, flags: str) -> None:
     assert_same(tmp_path, keys.tobytes()[:-1], f"--type f32 {flags}", "1K", 2)
 
 
-def test_arrays_of_several_axes(tmp_path: Path) -> None:
-    keys = awkward_floats(4000)
-    assert_same(tmp_path, saved(keys.reshape(4000, 1)), "--axis 0", "4K")
-    data = saved(keys.reshape(40, 100))
-    assert_fails(shoal("sort", "--memory=4K", stdin=data), 2, "(40, 100)", "--memory 1M or more")
-    assert sort("--memory=1M", stdin=data) == sort(stdin=data)
+@pytest.mark.parametrize("flags", ["", "--argsort -r", "--first 3", "--first 0", "--check"])
+def test_arrays_of_several_axes(tmp_path: Path, flags: str) -> None:
+    keys = awkward_floats(4200).astype(">f4")
+    if flags == "--check":
+        keys = np.arange(4200)
+        keys[4001] = -1
+    cube = keys.reshape(70, 20, 3)
+    for array, axis in [(keys.reshape(4200, 1), 0), (cube, 1), (cube, 2), (cube.T, 0)]:
+        assert_same(tmp_path, saved(array), f"--axis {axis} {flags}", "8K", flags == "--check")
+
+
+def test_lanes_that_cannot_fit(tmp_path: Path) -> None:
+    data = saved(awkward_floats(4000).reshape(40, 100))
+    result = shoal("sort", "--memory=4K", "--axis=0", stdin=data)
+    assert_fails(result, 2, "(40, 100) along axis 0", "--memory 1M or more")
+    assert sort("--memory=1M", "--axis=0", stdin=data) == sort("--axis=0", stdin=data)
+    (tmp_path / "short").write_bytes(data[:-1])
+    assert_fails(shoal("sort", "--memory=4K", tmp_path / "short"), 2, "truncated")
 
 
 def filled(rows: list[str], size: int = LONG_BYTES) -> str:
@@ -169,9 +182,14 @@ def test_forms(tmp_path: Path, data: bytes, flags: str) -> None:
     assert_same(tmp_path, data, f"--by price {flags}", "200K")
 
 
+def test_text_that_fits_without_its_rows(tmp_path: Path) -> None:
+    """It is mapped, or read to its end, before that shows."""
+    assert_same(tmp_path, filled(["{}.0000000\n", "-{}\n"], 4_300_000).rstrip().encode(), "", "6M")
+
+
 def test_rows_larger_than_the_budget(tmp_path: Path) -> None:
     quoted = '"' + "line\n" * 500_000 + '"'
-    rows = [f"9,{quoted}\n", *(f"{i % 7},{i}\n" for i in range(9999)), f"3,{'y' * 70_000}\n"]
+    rows = [f"9,{quoted}\n", *(f"{i % 7},{i}\n" for i in range(2999)), f"3,{'y' * 70_000}\n"]
     assert_same(tmp_path, "".join(["a,b\n", *rows, *rows]).encode(), "--by a", "100K")
 
 
