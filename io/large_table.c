@@ -13,6 +13,10 @@
 #include "table_batch.h"
 #include "table_stream.h"
 
+/* A merge holds 60 bytes of places, keys and offsets a row, which all shares of the budget divide.
+ */
+enum { ROW_OVERHEAD = 60 / (IO_SLOTS + 1) };
+
 struct io_large_table {
     io_input *input;
     const io_table_options *options;
@@ -169,9 +173,8 @@ static bool form_runs(io_large_table *large, io_batch_task *read, io_batch_task 
                       io_error *error)
 {
     const io_input *input = large->input;
-    large->runs =
-        (io_runs){large->options->budget, .records = {input->name, 0, IO_ROW_OVERHEAD, large,
-                                                      sort_batch, precedes, save_batch}};
+    large->runs = (io_runs){large->options->budget, .records = {input->name, 0, ROW_OVERHEAD, large,
+                                                                sort_batch, precedes, save_batch}};
     if (!io_stream_open(&large->stream, large->input, large->options, large->numbers_rows, error) ||
         !io_runs_form(&large->runs, input, read, work, error))
         return false;

@@ -7,6 +7,9 @@
 
 enum {
     LEAST_START_BYTES = 2 << 20, /* several times what a sample takes */
+    /* A row's part of each batch's share: the pending text has its own, but the 72 bytes of places
+     * and keys that are held while rows are parsed, sorted and written do not. */
+    ROW_OVERHEAD = 72 / IO_SLOTS,
     SPARE_LINES = 2, /* held back above a footer: an unfinished line, and one that may be totals */
     HEADROOM_ONE_IN =
         16 /* a piece aims this much below a batch's cost, so that few are cut twice */
@@ -127,7 +130,7 @@ static size_t choose_piece(io_table_stream *stream)
             piece->end = io_find_last_lines(&layout->dialect, *piece, 1);
         }
         const size_t lines = io_count_line_ends(&layout->dialect, *piece);
-        const size_t cost = io_length(*piece) + lines * (stream->label_bytes + IO_ROW_OVERHEAD);
+        const size_t cost = io_length(*piece) + lines * (stream->label_bytes + ROW_OVERHEAD);
         if (lines == 0) {
             stream->piece_bytes = io_most(stream->piece_bytes, share / 2);
             return 0;

@@ -7,10 +7,6 @@
 #include "batch.h"
 #include "witnesses.h"
 
-/* What a row costs in each share of the budget, beside its record: a quarter of the places and keys
- * that are held while it is parsed, sorted and written. */
-enum { IO_ROW_OVERHEAD = 15 };
-
 typedef struct io_table_stream {
     io_input *input;
     io_table table;       /* its text is the start of the file, and its body the latest piece */
