@@ -77,14 +77,15 @@ int sort_slabs(const array_job *job, size_t batch_slabs, io_input *input, io_out
 {
     io_keep_memory_tight();
     const lanes whole = lanes_along(&job->layout, job->axis, NULL, job->item_size, job->file);
-    slab_job own = {job,
-                    input,
-                    output,
-                    whole,
-                    input->offset,
-                    batch_slabs * whole.interleaved * whole.length * whole.item_size,
-                    .pass = {{{read_slabs, &own}, {work_on_slabs, &own}, {write_slabs, &own}},
-                             {"sorting", 0, job->layout.count * job->item_size, 0}}};
+    slab_job own = {
+        job,
+        input,
+        output,
+        whole,
+        input->offset,
+        batch_slabs * whole.interleaved * whole.length * whole.item_size,
+        .pass = {.stages = {{read_slabs, &own}, {work_on_slabs, &own}, {write_slabs, &own}},
+                 .progress = {"sorting", 0, job->layout.count * job->item_size, 0}}};
     io_error error;
     if (!check_file_size(&own, &error) ||
         (output != NULL && !write_array_header(job, whole.count, whole.length, output, &error)) ||

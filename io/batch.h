@@ -39,7 +39,8 @@ bool io_run_pass(io_pass *pass, const io_budget *budget, io_error *error);
 /* What a batch may cost. There is a share for each slot, and one for the source of the records. */
 static inline size_t io_share_of(const io_budget *budget)
 {
-    return budget->bytes / (IO_SLOTS + 1);
+    enum { MARGIN_ONE_IN = 32 }; /* for the library's scratch, and for estimates that fall short */
+    return (budget->bytes - budget->bytes / MARGIN_ONE_IN) / (IO_SLOTS + 1);
 }
 
 /* Gives a batch room for `size` bytes, and keeps what it holds. */

@@ -71,9 +71,10 @@ static bool add_run(void *context, io_batch *batch, io_error *error)
 bool io_runs_form(io_runs *runs, const io_input *input, io_batch_task *read, io_batch_task *work,
                   io_error *error)
 {
-    forming job = {runs, input, read,
-                   .pass = {{{read_batch, &job}, {work, runs->records.context}, {add_run, runs}},
-                            {"reading", 0, input->expected_size, 1}}};
+    forming job = {
+        runs, input, read,
+        .pass = {.stages = {{read_batch, &job}, {work, runs->records.context}, {add_run, runs}},
+                 .progress = {"reading", 0, input->expected_size, 1}}};
     return io_run_pass(&job.pass, runs->budget, error);
 }
 
@@ -123,8 +124,8 @@ bool io_runs_redo(io_runs *runs, size_t count, io_batch_task *change, io_error *
         return true;
     redoing job = {
         runs, count,
-        .pass = {{{load_run, &job}, {change, runs->records.context}, {replace_run, &job}},
-                 {"sorting again", 0, runs->record_bytes / runs->count * count, 1}}};
+        .pass = {.stages = {{load_run, &job}, {change, runs->records.context}, {replace_run, &job}},
+                 .progress = {"sorting again", 0, runs->record_bytes / runs->count * count, 1}}};
     return io_run_pass(&job.pass, runs->budget, error);
 }
 
