@@ -7,7 +7,7 @@ JOBS ?= $(shell nproc)
 VENV := $(abspath $(BUILD))/venv
 ARM64_CMOCKA := $(abspath $(BUILD))/arm64-cmocka
 NEED := scripts/install-packages.sh
-TEST_PACKAGES := libcmocka-dev libjansson-dev libsimde-dev g++ git pkg-config pocl-opencl-icd ocl-icd-opencl-dev
+TEST_PACKAGES := libcmocka-dev libjansson-dev libsimde-dev g++ gdb git pkg-config pocl-opencl-icd ocl-icd-opencl-dev
 MPI_PACKAGES := libopenmpi-dev openmpi-bin
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 TEST_OPTIONS := -DSHOAL_BUILD_TESTS=ON -DSHOAL_PYTHON=$(VENV)/bin/python
@@ -19,7 +19,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
         bench-sorts bench-kernels bench-check bench-tables bench-external bench-mpi format clean \
         bench-devices bench-tune test-sort-kernels test-check-slow test-sycl gpu-check gpu-check-build \
-        build-tools test-tools fuzz-tools lint-tools
+        bench-ship build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
 	@$(CC) -include jansson.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) libjansson-dev || \
@@ -35,7 +35,7 @@ install: all
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 # Arguments are for the sorts' benchmark alone.
-bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-check bench-tables bench-external bench-mpi bench-tune)
+bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-check bench-tables bench-external bench-mpi bench-tune bench-ship)
 
 bench-sorts:
 	bench/run.sh $(ARGS)
@@ -61,6 +61,11 @@ bench-external:
 
 bench-tune:
 	@bench/tune/run.sh $(BUILD) $(ARGS)
+
+bench-ship: build-tools
+	@cmake -S . -B $(BUILD) --log-level=WARNING >&2
+	@cmake --build $(BUILD) --target bench_ship >&2
+	@SHOAL_THREADS=1 $(BUILD)/bench/ship/bench_ship
 
 bench-mpi: build-tools
 	@$(NEED) $(MPI_PACKAGES)
@@ -124,7 +129,7 @@ test-neon: build-tools
 	[ -f $(ARM64_CMOCKA)/include/cmocka.h ] || scripts/build-arm64-cmocka.sh $(ARM64_CMOCKA)
 	cmake -S . -B $(BUILD)/neon -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/aarch64.cmake \
 	    -DCMAKE_PREFIX_PATH=$(ARM64_CMOCKA) -DCMAKE_C_FLAGS=-Werror
-	scripts/build-and-test.sh $(BUILD)/neon --label-regex 'library|pool|cpu_device' $(ARGS)
+	scripts/build-and-test.sh $(BUILD)/neon --label-regex 'library|pool|cpu_device|ship' $(ARGS)
 
 lint: lint-tools
 	PATH="$(VENV)/bin:$$PATH" scripts/lint.sh $(BUILD)/lint $(ARGS)

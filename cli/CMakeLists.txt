@@ -6,6 +6,7 @@ add_executable(shoal_cli
   bench_report.c
   bench_run.c
   check.c
+  compile.c
   devices.c
   diagnostics.c
   json.c

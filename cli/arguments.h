@@ -15,7 +15,8 @@ enum {
 
 typedef enum operand_kind {
     NO_OPERANDS,
-    INPUT_OPERAND,  /* [FILE] */
+    INPUT_OPERAND, /* [FILE] */
+    KERNEL_FILE_OPERAND,
     KERNEL_OPERANDS /* KERNEL_FILE ARG=VALUE... */
 } operand_kind;
 

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static const char *program_name = "shoal";
 static char command_name[32] = "shoal";
@@ -58,6 +59,16 @@ int exit_code_of(shoal_status status)
         return EXIT_DONE;
     return fail(status == SHOAL_ERROR_ARGUMENT ? EXIT_BAD_INPUT : EXIT_SYSTEM, "%s",
                 shoal_last_error());
+}
+
+int kernel_exit_code(shoal_status status)
+{
+    /* Editors look for FILE:LINE at the start of a line. */
+    if (status == SHOAL_ERROR_COMPILE && strstr(shoal_last_error(), "error") != NULL)
+        return fail(EXIT_BAD_INPUT, "the kernel doesn't compile:\n%s", shoal_last_error());
+    if (status == SHOAL_ERROR_COMPILE || status == SHOAL_ERROR_UNSUPPORTED)
+        return fail(EXIT_BAD_INPUT, "%s", shoal_last_error());
+    return exit_code_of(status);
 }
 
 int fail_io(const io_error *error)

@@ -29,6 +29,9 @@ __attribute__((format(printf, 1, 2))) int fail_usage(const char *format, ...);
 /* EXIT_DONE for SHOAL_OK; otherwise prints the library's message and returns the fitting code. */
 int exit_code_of(shoal_status status);
 
+/* As exit_code_of, but a kernel that is wrong, or asks too much of a device, is bad input. */
+int kernel_exit_code(shoal_status status);
+
 /* Prints a failure of reading or writing and returns the fitting code. */
 int fail_io(const io_error *error);
 

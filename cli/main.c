@@ -21,14 +21,16 @@ static const struct subcommand {
     {"check", check_command, "find a kernel's races and bad accesses"},
     {"profile", profile_command, "time a kernel's copies, launch, blocks and cores"},
     {"tune", tune_command, "find the fastest settings of a kernel, or of a device's sorts"},
+    {"compile", compile_command, "write kernels as a C file, for machines with no compiler"},
     {"selftest", selftest_command, "check that each device runs the whole kernel language"},
 };
 
 enum { SUBCOMMAND_COUNT = sizeof subcommands / sizeof subcommands[0] };
 
 static const command_syntax *const configurable[] = {
-    &bench_syntax, &check_syntax, &profile_syntax,   &run_syntax,
-    &sort_syntax,  &tune_syntax,  &tune_sort_syntax, NULL,
+    &bench_syntax,   &check_syntax,     &compile_syntax,
+    &profile_syntax, &run_syntax,       &sort_syntax,
+    &tune_syntax,    &tune_sort_syntax, NULL,
 };
 
 static void print_help(FILE *stream)

@@ -14,6 +14,7 @@ static const char help_start[] = "Usage: shoal run KERNEL_FILE [OPTION]... ARG=V
                                  "\n";
 
 static const char help_end[] =
+    "  -g, --debug                for gdb: unoptimised CPU code, run in this very process\n"
     "\n"
     "Examples:\n"
     "  shoal run add.cu --items 4 x=iota:4 y=list:5,6,7,8 z=out:4 n=4 --print z\n"
@@ -25,9 +26,12 @@ static const char help_end[] =
     "Exit codes: 0 done; 1 not as expected; 2 wrong usage, bad input or a compile\n"
     "error; 3 the kernel crashed or wrote outside a buffer, or the device failed.\n";
 
-static const struct option options[] = {KERNEL_LONG_OPTIONS, {NULL, 0, NULL, 0}};
+static const char letters[] = KERNEL_OPTION_LETTERS "g";
 
-const command_syntax run_syntax = {"run", KERNEL_OPTION_LETTERS, options, KERNEL_OPERANDS};
+static const struct option options[] = {
+    KERNEL_LONG_OPTIONS, {"debug", no_argument, NULL, 'g'}, {NULL, 0, NULL, 0}};
+
+const command_syntax run_syntax = {"run", letters, options, KERNEL_OPERANDS};
 
 enum { JSON_VERSION = 1 };
 
@@ -91,7 +95,7 @@ static int run_request(void *request)
 static int parse_and_run(int argc, char **argv, kernel_request *request)
 {
     int option = 0;
-    while ((option = next_option(argc, argv, KERNEL_OPTION_LETTERS, options)) != OPTIONS_END) {
+    while ((option = next_option(argc, argv, letters, options)) != OPTIONS_END) {
         if (!apply_kernel_option(request, option, optarg))
             return EXIT_BAD_INPUT;
     }
@@ -101,7 +105,7 @@ static int parse_and_run(int argc, char **argv, kernel_request *request)
     }
     if (!take_kernel_operands(request, argc - optind, argv + optind))
         return EXIT_BAD_INPUT;
-    return supervise(run_request, request);
+    return request->wants_debugging ? run_request(request) : supervise(run_request, request);
 }
 
 int run_command(int argc, char **argv)

@@ -8,6 +8,7 @@
 /* Of those that take --config. */
 extern const command_syntax bench_syntax;
 extern const command_syntax check_syntax;
+extern const command_syntax compile_syntax;
 extern const command_syntax profile_syntax;
 extern const command_syntax run_syntax;
 extern const command_syntax sort_syntax;
@@ -16,6 +17,7 @@ extern const command_syntax tune_sort_syntax;
 
 int bench_command(int argc, char **argv);
 int check_command(int argc, char **argv);
+int compile_command(int argc, char **argv);
 int devices_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 int run_command(int argc, char **argv);

@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS shoal_shared shoal_static EXPORT shoal-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS shoal_cli)
+set_target_properties(shoal_cli PROPERTIES EXPORT_NAME command)
+install(TARGETS shoal_cli EXPORT shoal-targets)
 install(DIRECTORY include/shoal TYPE INCLUDE PATTERN mpi.h EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
@@ -12,7 +13,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/shoal)
 write_basic_package_version_file(shoal-config-version.cmake
   VERSION ${SHOAL_VERSION} COMPATIBILITY SameMajorVersion)
 install(EXPORT shoal-targets NAMESPACE shoal:: DESTINATION ${package_folder})
-install(FILES cmake/shoal-config.cmake ${PROJECT_BINARY_DIR}/shoal-config-version.cmake
+install(FILES cmake/shoal-config.cmake cmake/shoal-kernels.cmake
+              ${PROJECT_BINARY_DIR}/shoal-config-version.cmake
         DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})

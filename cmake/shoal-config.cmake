@@ -1,7 +1,9 @@
-# find_package(shoal) gives shoal::shoal, the shared library, and shoal::static.
+# find_package(shoal) gives shoal::shoal, the shared library, shoal::static, shoal::command and
+# the function shoal_add_kernels.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/shoal-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/shoal-kernels.cmake")
 
 # The component mpi adds shoal::mpi and shoal::mpi_static. Only those who ask for it need MPI.
 if("mpi" IN_LIST shoal_FIND_COMPONENTS)

@@ -17,7 +17,8 @@ c_files() {
 }
 
 configure() {
-    cmake -S . -B "$build/$1" --log-level=WARNING -DCMAKE_C_FLAGS=-Werror "${@:2}"
+    cmake -S . -B "$build/$1" --log-level=WARNING -DCMAKE_C_FLAGS=-Werror \
+        -DSHOAL_EMBED_PTX=OFF "${@:2}"
 }
 
 run_step() {

@@ -27,13 +27,15 @@ include(device_sort/sources.cmake)
 include(tune/sources.cmake)
 include(trace/sources.cmake)
 include(check/sources.cmake)
+include(ship/sources.cmake)
+set(objects $<TARGET_OBJECTS:shoal_objects> $<TARGET_OBJECTS:shoal_sort_images>)
 
-add_library(shoal_static STATIC $<TARGET_OBJECTS:shoal_objects>)
+add_library(shoal_static STATIC ${objects})
 add_library(shoal::static ALIAS shoal_static)
 set_target_properties(shoal_static PROPERTIES OUTPUT_NAME shoal EXPORT_NAME static)
 target_link_libraries(shoal_static PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(shoal_shared SHARED $<TARGET_OBJECTS:shoal_objects>)
+add_library(shoal_shared SHARED ${objects})
 set_target_properties(shoal_shared PROPERTIES
   OUTPUT_NAME shoal EXPORT_NAME shoal VERSION ${SHOAL_VERSION} SOVERSION ${SHOAL_VERSION_MAJOR})
 target_link_libraries(shoal_shared PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -80,11 +80,12 @@ static bool take_operand(expansion *work, const char *word)
     const command_syntax *command = work->list.command;
     if (work->operand_count == 0)
         find_form(&work->list, word);
-    if (command->operands == NO_OPERANDS) {
+    const bool is_file = work->operand_count++ == 0 && !is_argument(word);
+    if (command->operands == NO_OPERANDS ||
+        (command->operands == KERNEL_FILE_OPERAND && !is_file)) {
         fail_usage("unexpected argument '%s'", word);
         return false;
     }
-    const bool is_file = work->operand_count++ == 0 && !is_argument(word);
     const char *kernel_key = is_file ? KEY_KERNEL_FILE : KEY_ARGUMENTS;
     add_own(work, find_key(command, command->operands == INPUT_OPERAND ? KEY_INPUT : kernel_key),
             word);
@@ -160,7 +161,7 @@ static int rewrite(const expansion *work, int *argc, char ***argv)
     *end++ = lasting_text("--");
     char **operands = end;
     end = append_operands(append_operands(end, list, KEY_INPUT), list, KEY_KERNEL_FILE);
-    if (list->command->operands == KERNEL_OPERANDS && end == operands && !work->wants_help)
+    if (find_key(list->command, KEY_KERNEL_FILE) != NULL && end == operands && !work->wants_help)
         return fail_usage("name a kernel file, here or as \"" KEY_KERNEL_FILE "\" in the config");
     end = append_operands(end, list, KEY_ARGUMENTS);
     set_word_origins(origins);

@@ -13,6 +13,7 @@ static const struct {
     {"compiler", KEY_PROGRAM},
     {"compiler-flags", KEY_BLANKS},
     {"define", KEY_NAMED | KEY_C_LITERAL},
+    {"depfile", KEY_PATH},
     {"expect", KEY_NAMED | KEY_PATH},
     {"ignore", KEY_REPEATS},
     {"include", KEY_REPEATS | KEY_PATH},
@@ -34,6 +35,7 @@ static const char *const rivals[][2] = {
 static const struct option operand_keys[][3] = {
     [NO_OPERANDS] = {{NULL, 0, NULL, 0}},
     [INPUT_OPERAND] = {{KEY_INPUT, required_argument, NULL, 0}},
+    [KERNEL_FILE_OPERAND] = {{KEY_KERNEL_FILE, required_argument, NULL, 0}},
     [KERNEL_OPERANDS] = {{KEY_KERNEL_FILE, required_argument, NULL, 0},
                          {KEY_ARGUMENTS, required_argument, NULL, 0}},
 };

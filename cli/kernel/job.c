@@ -11,16 +11,6 @@
 #include "margins.h"
 #include "supervise.h"
 
-int kernel_exit_code(shoal_status status)
-{
-    /* Editors look for FILE:LINE at the start of a line. */
-    if (status == SHOAL_ERROR_COMPILE && strstr(shoal_last_error(), "error") != NULL)
-        return fail(EXIT_BAD_INPUT, "the kernel doesn't compile:\n%s", shoal_last_error());
-    if (status == SHOAL_ERROR_COMPILE || status == SHOAL_ERROR_UNSUPPORTED)
-        return fail(EXIT_BAD_INPUT, "%s", shoal_last_error());
-    return exit_code_of(status);
-}
-
 static int build(kernel_job *job)
 {
     const kernel_request *request = job->request;

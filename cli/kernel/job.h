@@ -50,7 +50,4 @@ int with_output_aside(int (*work)(void *context), void *context);
  * The caller frees array->data, also after a failure. */
 int read_job_buffer(kernel_job *job, size_t index, io_array *array);
 
-/* As exit_code_of, but a kernel that is wrong, or asks too much of a device, is bad input. */
-int kernel_exit_code(shoal_status status);
-
 #endif

@@ -70,7 +70,8 @@ void end_kernel_request(kernel_request *request)
 
 shoal_build_options build_options_of(const kernel_request *request)
 {
-    return *SHOAL_BUILD_OPTIONS(.definitions = request->definitions.words,
+    return *SHOAL_BUILD_OPTIONS(.flags = request->wants_debugging ? SHOAL_BUILD_DEBUG : 0,
+                                .definitions = request->definitions.words,
                                 .include_folders = request->include_folders.words,
                                 .compiler = request->compiler,
                                 .compiler_flags = request->compiler_flags);
@@ -171,6 +172,7 @@ bool apply_kernel_option(kernel_request *request, int option, const char *value)
     switch (option) {
     case 'D': return append(&request->definitions, value);
     case 'I': return append(&request->include_folders, value);
+    case 'g': request->wants_debugging = true; return true;
     case 'h': request->wants_help = true; return true;
     case OPTION_BLOCK: return parse_dimensions("--block", value, size->block);
     case OPTION_COMPILER: request->compiler = value; return true;

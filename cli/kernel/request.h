@@ -24,7 +24,8 @@ typedef struct kernel_request {
     double tolerance;
     bool wants_help;
     bool wants_json;
-    bool is_checked; /* the checker sees stray and missing writes, so the command need not */
+    bool wants_debugging; /* -g, of the commands that have it */
+    bool is_checked;      /* the checker sees stray and missing writes, so the command need not */
     word_list definitions;
     word_list include_folders;
     const char *compiler;

@@ -16,6 +16,9 @@ typedef struct shoal_program shoal_program;
  * "reduce<class T, int N>", with the names and spellings of its parameters. None can be launched.
  */
 #define SHOAL_BUILD_DESCRIBE 0x2U
+/* CPU code is not optimised, and tells debuggers its lines and variables. Other devices ignore it.
+ */
+#define SHOAL_BUILD_DEBUG 0x4U
 
 /* Zero, NULL and `struct_size` work as in shoal_options. Lists end with a NULL. */
 typedef struct shoal_build_options {

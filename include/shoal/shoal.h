@@ -10,6 +10,7 @@
 #include <shoal/cuda.h>
 #include <shoal/device.h>
 #include <shoal/error.h>
+#include <shoal/image.h>
 #include <shoal/kernel.h>
 #include <shoal/merge.h>
 #include <shoal/opencl.h>

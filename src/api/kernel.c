@@ -1,6 +1,7 @@
 /* The entry points for programs and launches. */
 #include <string.h>
 
+#include "api/build_options.h"
 #include "base/versioned.h"
 #include "device/handles.h"
 #include "device/program.h"
@@ -19,30 +20,39 @@ static const shoal_versioned build_options_layout = {
     .narrow_bytes = offsetof(shoal_build_options, file_name),
 };
 
+shoal_status shoal_read_build_options(const char *function, const shoal_build_options *given,
+                                      shoal_source *source, uint32_t *flags)
+{
+    shoal_build_options options = SHOAL_BUILD_OPTIONS_INIT;
+    if (given)
+        RETURN_IF_FAILED(shoal_read_versioned(function, &build_options_layout, given, &options));
+    uint32_t unknown =
+        options.flags & ~(SHOAL_BUILD_CONTRACT | SHOAL_BUILD_DESCRIBE | SHOAL_BUILD_DEBUG);
+    if (unknown)
+        return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: options.flags has the unknown bits 0x%x",
+                          function, unknown);
+    if (!source->file_name)
+        source->file_name = options.file_name;
+    source->definitions = options.definitions;
+    source->include_folders = options.include_folders;
+    source->kernels = options.kernels && *options.kernels ? options.kernels : NULL;
+    source->only_describes = options.flags & SHOAL_BUILD_DESCRIBE;
+    source->compiler = options.compiler;
+    source->compiler_flags = options.compiler_flags;
+    *flags = options.flags;
+    return SHOAL_OK;
+}
+
 static shoal_status build(const char *function, shoal_device *device, shoal_source source,
                           const shoal_build_options *given, shoal_program **program)
 {
     RETURN_IF_FAILED(require_argument(function, "device", device));
-    shoal_build_options options = SHOAL_BUILD_OPTIONS_INIT;
-    if (given)
-        RETURN_IF_FAILED(shoal_read_versioned(function, &build_options_layout, given, &options));
-    uint32_t unknown = options.flags & ~(SHOAL_BUILD_CONTRACT | SHOAL_BUILD_DESCRIBE);
-    if (unknown)
-        return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: options.flags has the unknown bits 0x%x",
-                          function, unknown);
-    if (!source.file_name)
-        source.file_name = options.file_name;
-    source.definitions = options.definitions;
-    source.include_folders = options.include_folders;
-    source.kernels = options.kernels && *options.kernels ? options.kernels : NULL;
-    source.only_describes = options.flags & SHOAL_BUILD_DESCRIBE;
-    source.compiler = options.compiler;
-    source.compiler_flags = options.compiler_flags;
+    uint32_t flags = 0;
+    RETURN_IF_FAILED(shoal_read_build_options(function, given, &source, &flags));
     TRACE_SCOPE(function, NULL, 0, "file", source.file_name);
     shoal_saved_error earlier;
     shoal_save_error(&earlier);
-    return shoal_restore_error(&earlier,
-                               shoal_make_program(device, &source, options.flags, program));
+    return shoal_restore_error(&earlier, shoal_make_program(device, &source, flags, program));
 }
 
 shoal_status shoal_program_build(shoal_device *device, const char *source,
@@ -60,6 +70,16 @@ shoal_status shoal_program_build_file(shoal_device *device, const char *path,
     REQUIRE_RESULT(program);
     REQUIRE(path);
     return build(__func__, device, (shoal_source){.file_name = path}, options, program);
+}
+
+shoal_status shoal_program_load(shoal_device *device, const shoal_image *image,
+                                shoal_program **program)
+{
+    REQUIRE_RESULT(program);
+    REQUIRE(device);
+    REQUIRE(image);
+    TRACE_SCOPE(__func__, NULL, 0, NULL, NULL);
+    return shoal_load_program(device, image, program);
 }
 
 const char *shoal_program_warnings(const shoal_program *program)

@@ -57,13 +57,17 @@ static const char **append(const char **end, const char *const *flags)
 static shoal_status compile(const shoal_cpu_program *program, const shoal_substitutes *substitutes,
                             shoal_module **module)
 {
-    shoal_variant variant = {
-        program->base.translation, 0, program->base.kernel_count, {1, 1, 1}, substitutes};
+    shoal_variant variant = {program->base.translation,
+                             0,
+                             program->base.kernel_count,
+                             {1, 1, 1},
+                             .substitutes = substitutes};
     const char *flags[SHOAL_MOST_COMPILER_FLAGS + MOST_OWN_FLAGS];
     const char **end = append(flags, (const char *const *)program->compiler.flags);
     end = append(end, common_flags);
     shoal_compiler compiler = program->compiler;
     compiler.flags = (char *const *)flags;
+    compiler.debugs = false;
     const bool is_gcc = shoal_seems_gcc(&compiler);
     const int dialects[DIALECTS] = {is_gcc ? GCC : CLANG, is_gcc ? CLANG : GCC, OLD_GCC, OLD_CLANG};
     shoal_status status = SHOAL_ERROR_COMPILE;
@@ -147,6 +151,10 @@ static void free_checked(shoal_checked_program *checked)
 shoal_status shoal_get_checked_program(shoal_program *program,
                                        const shoal_checked_program **checked)
 {
+    if (program->shipment)
+        return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
+                          "a check needs the kernel's source, which an image lacks; build the "
+                          "program from that, or unset SHOAL_CHECK");
     shoal_cpu_program *own = (shoal_cpu_program *)program;
     *checked = atomic_load(&own->checked);
     if (*checked)

@@ -92,8 +92,9 @@ struct shoal_program {
     shoal_references references;
     /* What the front end read. It lasts as long as the program, for compiling again later. */
     shoal_translation *translation;
-    uint32_t flags; /* SHOAL_BUILD_* */
-    char *compiler; /* the one that the caller named, or NULL */
+    struct shoal_shipment *shipment; /* NULL unless it came from an image; see image.h */
+    uint32_t flags;                  /* SHOAL_BUILD_* */
+    char *compiler;                  /* the one that the caller named, or NULL */
     char *compiler_flags[SHOAL_MOST_COMPILER_FLAGS + 1]; /* the caller's, and a NULL */
     size_t kernel_count;
     shoal_kernel *kernels;    /* with the translation's initialiser, which callers don't see */
@@ -180,7 +181,10 @@ struct shoal_backend_table {
     /* Sets the source's `target`, and perhaps `target_definitions`, which last as long as the
      * device. */
     shoal_status (*choose_target)(shoal_device *device, shoal_source *source);
-    /* Compiles program->translation or loads it from the cache. Errors in the source must show
+    /* Optional: chooses among an image's parts. */
+    uint32_t (*level)(const shoal_device *device);
+    /* Takes the code of program->shipment if there is one, and else compiles program->translation
+     * or loads it from the cache. Errors in the source must show
      * here, though `launch` may compile again for a block size. */
     shoal_status (*build)(shoal_program *program);
     void (*close_program)(shoal_program *program);

@@ -1,7 +1,28 @@
 #include "device/library.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <string.h>
+
+#include "base/status.h"
+
+/* The first object is the program. */
+static int find_loader(struct dl_phdr_info *object, size_t size, void *has_loader)
+{
+    (void)size;
+    for (size_t i = 0; i < object->dlpi_phnum; i++)
+        *(bool *)has_loader |= object->dlpi_phdr[i].p_type == PT_INTERP;
+    return 1;
+}
+
+shoal_status shoal_check_dynamic(const char *advice)
+{
+    bool has_loader = false;
+    (void)dl_iterate_phdr(find_loader, &has_loader);
+    return has_loader ? SHOAL_OK
+                      : shoal_fail(SHOAL_ERROR_UNAVAILABLE,
+                                   "a statically linked program can't load %s", advice);
+}
 
 void *shoal_open_library(const char *const *names)
 {

@@ -4,12 +4,16 @@
 #include <string.h>
 
 #include "device/handles.h"
+#include "device/image.h"
 #include "device/tuned_size.h"
 
 static void free_program(shoal_program *program)
 {
     shoal_release_variables(program);
-    shoal_translation_release(program->translation);
+    if (program->shipment)
+        shoal_release_shipment(program->shipment);
+    else
+        shoal_translation_release(program->translation);
     free(program->compiler);
     for (char **flag = program->compiler_flags; *flag; flag++)
         free(*flag);
@@ -34,6 +38,16 @@ void shoal_add_warnings(shoal_program *program, const char *text)
     program->warnings = warnings;
 }
 
+shoal_status shoal_check_parameter_count(const shoal_kernel_facts *facts)
+{
+    if (facts->info.parameter_count > SHOAL_MOST_PARAMETERS)
+        return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
+                          "%s:%u: error: the kernel %s has more than %d parameters; pass some "
+                          "in a buffer",
+                          facts->file, facts->line, facts->info.name, SHOAL_MOST_PARAMETERS);
+    return SHOAL_OK;
+}
+
 static shoal_status list_kernels(shoal_program *program)
 {
     const shoal_translation *translation = program->translation;
@@ -44,11 +58,7 @@ static shoal_status list_kernels(shoal_program *program)
     uint32_t device_limit = program->device->info.max_block_threads;
     for (size_t i = 0; i < translation->kernel_count; i++) {
         const shoal_kernel_facts *facts = &translation->kernels[i];
-        if (facts->info.parameter_count > SHOAL_MOST_PARAMETERS)
-            return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
-                              "%s:%u: error: the kernel %s has more than %d parameters; pass some "
-                              "in a buffer",
-                              facts->file, facts->line, facts->info.name, SHOAL_MOST_PARAMETERS);
+        RETURN_IF_FAILED(shoal_check_parameter_count(facts));
         bool is_bounded = facts->max_threads > 0 && facts->max_threads < device_limit;
         program->kernels[i] = (shoal_kernel){
             .facts = facts,
@@ -66,10 +76,10 @@ static shoal_status keep_word(const char *word, char **copy)
     return *copy ? SHOAL_OK : shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a build's options");
 }
 
-static shoal_status keep_compiler(shoal_program *program, const shoal_source *source)
+shoal_status shoal_check_compiler_flags(const char *const *flags)
 {
-    for (size_t i = 0; source->compiler_flags && source->compiler_flags[i]; i++) {
-        const char *flag = source->compiler_flags[i];
+    for (size_t i = 0; flags && flags[i]; i++) {
+        const char *flag = flags[i];
         if (i == SHOAL_MOST_COMPILER_FLAGS)
             return shoal_fail(SHOAL_ERROR_ARGUMENT, "there are more than %d compiler flags",
                               SHOAL_MOST_COMPILER_FLAGS);
@@ -78,8 +88,15 @@ static shoal_status keep_compiler(shoal_program *program, const shoal_source *so
                               "the compiler flag %s would come too late for #if and #include; give "
                               "it as a definition or an include folder",
                               flag);
-        RETURN_IF_FAILED(keep_word(flag, &program->compiler_flags[i]));
     }
+    return SHOAL_OK;
+}
+
+static shoal_status keep_compiler(shoal_program *program, const shoal_source *source)
+{
+    RETURN_IF_FAILED(shoal_check_compiler_flags(source->compiler_flags));
+    for (size_t i = 0; source->compiler_flags && source->compiler_flags[i]; i++)
+        RETURN_IF_FAILED(keep_word(source->compiler_flags[i], &program->compiler_flags[i]));
     return source->compiler ? keep_word(source->compiler, &program->compiler) : SHOAL_OK;
 }
 
@@ -100,16 +117,23 @@ static shoal_status build(shoal_program *program, shoal_source *source)
     return status;
 }
 
-shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint32_t flags,
-                                shoal_program **made)
+static shoal_status load(shoal_program *program, const shoal_image *image)
 {
-    device = chosen_device(device);
-    RETURN_IF_FAILED(shoal_load_compiler(device->table->backend));
+    RETURN_IF_FAILED(shoal_read_image(image, program->device, &program->shipment));
+    program->translation = &program->shipment->translation;
+    RETURN_IF_FAILED(list_kernels(program));
+    return program->device->table->build(program);
+}
+
+/* Of a source, or else of an image. */
+static shoal_status make(shoal_device *device, shoal_source *source, const shoal_image *image,
+                         uint32_t flags, shoal_program **made)
+{
     shoal_program *program = shoal_allocate_handle(device->table->program_bytes);
     if (!program)
         return SHOAL_ERROR_MEMORY;
     *program = (shoal_program){.device = device, .references = 1, .flags = flags};
-    shoal_status status = build(program, source);
+    shoal_status status = source ? build(program, source) : load(program, image);
     if (status != SHOAL_OK) {
         free_program(program);
         return status;
@@ -121,6 +145,22 @@ shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint
     else
         shoal_program_release(program);
     return status;
+}
+
+shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint32_t flags,
+                                shoal_program **made)
+{
+    device = chosen_device(device);
+    RETURN_IF_FAILED(shoal_load_compiler(device->table->backend));
+    return make(device, source, NULL, flags, made);
+}
+
+shoal_status shoal_load_program(shoal_device *device, const shoal_image *image,
+                                shoal_program **made)
+{
+    device = chosen_device(device);
+    RETURN_IF_FAILED(check_usable(device));
+    return make(device, NULL, image, 0, made);
 }
 
 void shoal_program_release(shoal_program *program)

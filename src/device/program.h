@@ -2,11 +2,20 @@
 #ifndef SHOAL_DEVICE_PROGRAM_H
 #define SHOAL_DEVICE_PROGRAM_H
 
+#include <shoal/image.h>
+
 #include "device/backend.h"
 
 /* The caller has set the source's text, name, definitions and folders. */
 shoal_status shoal_make_program(shoal_device *device, shoal_source *source, uint32_t flags,
                                 shoal_program **made);
+
+shoal_status shoal_load_program(shoal_device *device, const shoal_image *image,
+                                shoal_program **made);
+
+/* The limits of every back end. `flags` may be NULL. */
+shoal_status shoal_check_parameter_count(const shoal_kernel_facts *facts);
+shoal_status shoal_check_compiler_flags(const char *const *flags);
 
 /* With a NULL name, the program's only kernel. */
 shoal_status shoal_find_kernel(const shoal_program *program, const char *name,

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "device/handles.h"
+#include "device/library.h"
 
 enum { SELECTOR_BYTES = 24, REASON_BYTES = 512 };
 
@@ -57,7 +58,11 @@ static void discover(registry *found)
     shoal_saved_error earlier;
     shoal_save_error(&earlier);
     found->uses_driver = true;
-    found->status = table->discover(found->devices, &found->count);
+    if (table->backend != SHOAL_BACKEND_CPU)
+        found->status =
+            shoal_check_dynamic("a driver; link it without -static, though still with libshoal.a");
+    if (found->status == SHOAL_OK)
+        found->status = table->discover(found->devices, &found->count);
     if (found->status != SHOAL_OK) {
         (void)snprintf(found->reason, sizeof found->reason, "%s", shoal_last_error());
         found->count = 0;

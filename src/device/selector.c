@@ -31,6 +31,7 @@ static shoal_status open_cpu(shoal_device **device)
     return shoal_open_listed(SHOAL_BACKEND_CPU, 0, device);
 }
 
+/* One that can build programs from source. */
 static shoal_status open_gpu(shoal_device **device)
 {
     uint32_t index = 0;
@@ -42,6 +43,18 @@ static shoal_status open_gpu(shoal_device **device)
     (void)shoal_load_compiler(SHOAL_BACKEND_CUDA);
     return shoal_fail(SHOAL_ERROR_UNAVAILABLE, "no GPU was found: OpenCL offers none, and %s",
                       shoal_last_error());
+}
+
+/* Without NVRTC, CUDA still runs images, and the sorts if the library has their PTX. */
+static shoal_status open_any_gpu(shoal_device **device)
+{
+    uint32_t index = 0;
+    shoal_saved_error earlier;
+    shoal_save_error(&earlier);
+    shoal_status status = open_gpu(device);
+    if (status == SHOAL_ERROR_UNAVAILABLE && find_best_gpu(SHOAL_BACKEND_CUDA, &index))
+        status = shoal_open_listed(SHOAL_BACKEND_CUDA, index, device);
+    return shoal_restore_error(&earlier, status);
 }
 
 static shoal_status open_automatic(shoal_device **device)
@@ -85,7 +98,7 @@ shoal_status shoal_open_selected(const char *selector, shoal_device **device)
     if (strcmp(selector, "cpu") == 0)
         return open_cpu(device);
     if (strcmp(selector, "gpu") == 0)
-        return open_gpu(device);
+        return open_any_gpu(device);
     if (strcmp(selector, "auto") == 0)
         return open_automatic(device);
     const char *rest = after_name(selector, "opencl");

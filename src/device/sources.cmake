@@ -4,6 +4,7 @@ target_sources(shoal_objects PRIVATE
   api/kernel.c
   device/arguments.c
   device/handles.c
+  device/image.c
   device/launch_size.c
   device/library.c
   device/program.c

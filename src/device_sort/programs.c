@@ -6,6 +6,7 @@
 
 #include "base/arithmetic.h"
 #include "device/handles.h"
+#include "device/registry.h"
 #include "store/tuning.h"
 
 enum { MOST_PROGRAMS = 32, KEY_WIDTHS = 4 };
@@ -70,9 +71,23 @@ void shoal_drop_sort_programs(shoal_device *device)
     free(kept);
 }
 
+/* NVRTC is preferred, since it compiles for this very GPU and for tuned parameters. */
+static bool needs_images(const shoal_device *device)
+{
+    shoal_saved_error earlier;
+    shoal_save_error(&earlier);
+    bool lacks_nvrtc = device->table->backend == SHOAL_BACKEND_CUDA &&
+                       shoal_load_compiler(SHOAL_BACKEND_CUDA) != SHOAL_OK;
+    (void)shoal_restore_error(&earlier, SHOAL_OK);
+    return lacks_nvrtc;
+}
+
 static shoal_status build(shoal_device *device, const shoal_sort_recipe *recipe,
                           shoal_program **program)
 {
+    for (const shoal_sort_image *each = shoal_sort_images; each->image; each++)
+        if (memcmp(&each->recipe, recipe, sizeof *recipe) == 0 && needs_images(device))
+            return shoal_program_load(device, each->image, program);
     char *text = shoal_sort_program_text(recipe);
     if (!text)
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for the source of a sort's kernels");
@@ -107,6 +122,13 @@ shoal_status shoal_get_sort_program(shoal_device *device, const shoal_sort_recip
     return status;
 }
 
+/* The images suit only the default kernels. */
+static shoal_sort_parameters read_parameters(const shoal_device *device, shoal_sort_class kind)
+{
+    return needs_images(device) ? shoal_default_sort_parameters(&device->info, kind)
+                                : shoal_read_sort_parameters(&device->info, kind);
+}
+
 shoal_status shoal_get_sort_parameters(shoal_device *device, shoal_sort_class kind,
                                        shoal_sort_parameters *parameters)
 {
@@ -115,7 +137,7 @@ shoal_status shoal_get_sort_parameters(shoal_device *device, shoal_sort_class ki
     kept_parameters *slot = &kept->parameters[bit_width(kind.key_bytes) - 1][kind.has_items];
     uint64_t generation = shoal_tuning_generation();
     if (slot->generation != generation)
-        *slot = (kept_parameters){generation, shoal_read_sort_parameters(&device->info, kind)};
+        *slot = (kept_parameters){generation, read_parameters(device, kind)};
     *parameters = slot->parameters;
     (void)pthread_mutex_unlock(&kept->lock);
     return SHOAL_OK;

@@ -2,7 +2,7 @@
 #ifndef SHOAL_DEVICE_SORT_PROGRAMS_H
 #define SHOAL_DEVICE_SORT_PROGRAMS_H
 
-#include <shoal/kernel.h>
+#include <shoal/image.h>
 
 #include "device_sort/parameters.h"
 #include "store/hash.h"
@@ -23,6 +23,15 @@ typedef struct shoal_sort_recipe {
     uint32_t word_bytes, position_bytes, threads, keys, has_values;
     uint32_t tile_bits, strides, lane_bits;
 } shoal_sort_recipe;
+
+/* PTX for the default parameters, if the library was built with the toolkit. The last has no image.
+ */
+typedef struct shoal_sort_image {
+    const shoal_image *image;
+    shoal_sort_recipe recipe;
+} shoal_sort_image;
+
+extern const shoal_sort_image shoal_sort_images[];
 
 #define SHOAL_MOVES_RECIPE ((shoal_sort_recipe){.source = SHOAL_SOURCE_MOVES})
 

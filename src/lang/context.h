@@ -54,6 +54,7 @@ typedef struct lang_context {
     unsigned counter;   /* __COUNTER__ */
     lang_text warnings;
     lang_text advice;
+    lang_text files;
     bool poses_as_nvcc;         /* the CPU defines __CUDACC__ and __CUDA_ARCH__ */
     const lang_token *assembly; /* that the target has been found to lack */
 } lang_context;

@@ -116,6 +116,7 @@ static lang_file read_file(lang_context *context, const lang_token *place, const
     int error = read_up_to(path, bytes, most + 1, &file.length);
     if (error || file.length > most)
         REFUSE(context, place, "can't read %s: %s", path, strerror(error ? error : EFBIG));
+    shoal_lang_append(context, &context->files, path, strlen(path) + 1);
     return file;
 }
 

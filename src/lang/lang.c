@@ -28,6 +28,8 @@ static void translate(lang_context *context)
                                                               : shoal_lang_write_plain(program);
     }
     context->translation.text = text.bytes;
+    context->translation.files = context->files.bytes;
+    context->translation.files_bytes = context->files.length;
     context->translation.length = text.length;
     context->translation.warnings = context->warnings.bytes ? context->warnings.bytes : "";
     context->translation.advice = context->advice.bytes ? context->advice.bytes : "";

@@ -112,6 +112,8 @@ typedef struct shoal_translation {
     /* The last kernel is ours: one thread of it gives the zeroed variables their initial values. */
     bool has_initialiser;
     const char *advice; /* lines to add to a compiler's errors, each after a line break; or "" */
+    const char *files;  /* the paths that were read, each ended by a NUL */
+    size_t files_bytes;
 } shoal_translation;
 
 /* Fails with SHOAL_ERROR_COMPILE and "FILE:LINE: error: ...", with SHOAL_ERROR_UNSUPPORTED for a

@@ -13,6 +13,7 @@
 
 #include "device/backend.h"
 #include "device/cpu/processor.h"
+#include "store/cache.h"
 
 enum { MOST_ARGUMENTS = 96 + SHOAL_MOST_COMPILER_FLAGS, MOST_LOG_BYTES = 64 * 1024 };
 
@@ -41,13 +42,21 @@ static const char *const common_flags[] = {
     "-Uunix",
     NULL};
 
-/* Clang needs neither. The first puts an error in one of our macros at the user's line, and the
- * second makes finding block memory cheap. */
-static const char *const gcc_flags[] = {"-ftrack-macro-expansion=0",
+/* Clang needs none. The first puts an error in one of our macros at the user's line, the second
+ * drops unused block memory at -O0 too, and the third makes finding block memory cheap. */
+static const char *const gcc_flags[] = {"-ftrack-macro-expansion=0", "-ftoplevel-reorder",
 #ifdef __x86_64__
                                         "-mtls-dialect=gnu2",
 #endif
                                         NULL};
+
+/* Those that suit every architecture. */
+static const char *const cross_gcc_flags[] = {"-ftrack-macro-expansion=0", "-ftoplevel-reorder",
+                                              NULL};
+
+/* DWARF 5 has a section that assemblers merge with that of an image's own C file. */
+static const char *const debug_flags[] = {"-O0",           "-g", "-gdwarf-4", "-gz=none",
+                                          "-DSHOAL_DEBUG", NULL};
 
 /* Older versions can't protect against stack clashes on every architecture, and say so. */
 static const char *const clang_flags[] = {"-Wno-unused-command-line-argument", NULL};
@@ -68,6 +77,9 @@ static bool examine(const char *folder, int folder_length, const char *name,
     compiler->is_cxx = strstr(strrchr(compiler->path, '/'), "++") != NULL;
     compiler->contracts = false;
     compiler->flags = NULL;
+    compiler->debugs = false;
+    compiler->machine_flags = NULL;
+    compiler->only_compiles = false;
     compiler->stamp[0] = (uint64_t)file.st_size;
     compiler->stamp[1] = (uint64_t)file.st_mtim.tv_sec;
     compiler->stamp[2] = (uint64_t)file.st_mtim.tv_nsec;
@@ -125,14 +137,17 @@ static command_line make_command_line(const shoal_compiler *compiler, bool is_gc
     command_line line = {{compiler->path}, 1};
     append(&line, compiler->is_cxx ? cxx_flags : c_flags);
     append(&line, common_flags);
-    append(&line, shoal_get_processor()->flags);
-    append(&line, is_gcc ? gcc_flags : clang_flags);
+    const char *const *machine_flags = compiler->machine_flags;
+    append(&line, machine_flags ? machine_flags : shoal_get_processor()->flags);
+    append(&line, !is_gcc ? clang_flags : machine_flags ? cross_gcc_flags : gcc_flags);
+    if (compiler->debugs)
+        append(&line, debug_flags);
     const char *contraction = compiler->contracts ? "-ffp-contract=fast" : "-ffp-contract=off";
     append(&line, (const char *const[]){contraction, NULL});
     if (compiler->flags)
         append(&line, (const char *const *)compiler->flags);
     append(&line, (const char *const[]){source, "-o", object, NULL});
-    append(&line, link_flags);
+    append(&line, compiler->only_compiles ? (const char *const[]){"-c", NULL} : link_flags);
     return line;
 }
 
@@ -245,6 +260,15 @@ static bool join(char path[PATH_MAX], const char *folder, const char *name)
 {
     errno = ENAMETOOLONG;
     return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
+}
+
+shoal_status shoal_make_compiler_folder(char folder[PATH_MAX])
+{
+    if (!shoal_make_work_folder(folder))
+        return shoal_fail(SHOAL_ERROR_DEVICE,
+                          "no folder to compile kernels in (%s); set SHOAL_CACHE_DIR or TMPDIR",
+                          strerror(errno));
+    return SHOAL_OK;
 }
 
 shoal_status shoal_compile(const shoal_compiler *compiler, const char *text, const char *folder,

@@ -13,7 +13,11 @@ typedef struct shoal_compiler {
     bool is_cxx;
     bool contracts;     /* the caller's to set: a * b + c may round once */
     char *const *flags; /* the caller's too: NULL, or a list that outlasts this */
-    uint64_t stamp[3];  /* its file's size and time, which tell one version from another */
+    bool debugs;        /* and this: SHOAL_BUILD_DEBUG */
+    /* For an image: flags in place of this processor's, and whether to stop before linking. */
+    const char *const *machine_flags;
+    bool only_compiles;
+    uint64_t stamp[3]; /* its file's size and time, which tell one version from another */
 } shoal_compiler;
 
 /* The one `named`, unless that is NULL or empty; else SHOAL_COMPILER, or the first C++ compiler on
@@ -25,6 +29,9 @@ bool shoal_seems_gcc(const shoal_compiler *compiler);
 
 /* Adds all that decides its output, besides the text. */
 void shoal_hash_compiler(shoal_hash *hash, const shoal_compiler *compiler);
+
+/* As shoal_make_work_folder, with a message. */
+shoal_status shoal_make_compiler_folder(char folder[PATH_MAX]);
 
 /* Compiles `text` to a shared object in `folder`, and gives its path. `*warnings` is for the caller
  * to free. Fails with SHOAL_ERROR_COMPILE and the compiler's messages. */

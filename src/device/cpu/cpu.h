@@ -41,6 +41,8 @@ shoal_status shoal_cpu_mark_seconds(shoal_mark *start, shoal_mark *end, double *
 uint64_t shoal_cpu_mark_time(shoal_mark *base);
 void shoal_cpu_close_mark(shoal_mark *mark);
 
+enum { SHOAL_PLAIN_BLOCK = 256 }; /* for a launch by items of a kernel that needs no fibers */
+
 typedef struct shoal_cpu_program {
     shoal_program base;
     shoal_compiler compiler;

@@ -5,6 +5,7 @@
 #include "device/cpu/processor.h"
 #include "device/cpu/queue.h"
 #include "device/cpu/stacks.h"
+#include "device/library.h"
 
 static shoal_status discover(shoal_device_info *devices, uint32_t *count)
 {
@@ -29,6 +30,8 @@ static shoal_status discover(shoal_device_info *devices, uint32_t *count)
 
 static shoal_status check_compiler(void)
 {
+    RETURN_IF_FAILED(
+        shoal_check_dynamic("kernels that are compiled as it runs; use shoal compile"));
     shoal_compiler compiler;
     return shoal_find_compiler(NULL, &compiler);
 }

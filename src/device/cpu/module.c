@@ -1,7 +1,6 @@
 #include "device/cpu/module.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <link.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -10,10 +9,9 @@
 
 #include "base/arithmetic.h"
 #include "base/status.h"
+#include "device/image.h"
 #include "store/cache.h"
 #include "store/file.h"
-
-enum { PRELUDE_STORAGE_BYTES = 512 /* more than its own thread-local variables take */ };
 
 typedef struct cache_keys {
     shoal_digest object, warnings;
@@ -76,10 +74,7 @@ static shoal_status open_or_compile(const shoal_compiler *compiler, const char *
         return SHOAL_OK;
     }
     char folder[PATH_MAX];
-    if (!shoal_make_work_folder(folder))
-        return shoal_fail(SHOAL_ERROR_DEVICE,
-                          "no folder to compile kernels in (%s); set SHOAL_CACHE_DIR or TMPDIR",
-                          strerror(errno));
+    RETURN_IF_FAILED(shoal_make_compiler_folder(folder));
     shoal_status status = compile_in(folder, compiler, text, &keys, module, warnings);
     shoal_remove_work_folder(folder);
     return status;
@@ -107,8 +102,8 @@ static size_t unnamed_storage_bytes(const shoal_variant *variant)
     for (size_t i = 0; i < variant->kernel_count; i++)
         if (variant->translation->kernels[variant->first_kernel + i].uses &
             SHOAL_USES_DYNAMIC_MEMORY)
-            return PRELUDE_STORAGE_BYTES + SHOAL_CPU_BLOCK_MEMORY;
-    return PRELUDE_STORAGE_BYTES;
+            return SHOAL_PRELUDE_STORAGE_BYTES + SHOAL_CPU_BLOCK_MEMORY;
+    return SHOAL_PRELUDE_STORAGE_BYTES;
 }
 
 static bool measure_storage(shoal_module *module)
@@ -164,13 +159,36 @@ static shoal_status load(const shoal_compiler *compiler, shoal_module *module, c
     return status;
 }
 
+static shoal_status allocate(const shoal_variant *variant, shoal_module **module)
+{
+    *module = calloc(1, sizeof **module + variant->kernel_count * sizeof *(*module)->entries);
+    if (!*module)
+        return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a program's list of kernels");
+    (*module)->variant = *variant;
+    return SHOAL_OK;
+}
+
+shoal_status shoal_adopt_module(const shoal_shipment *shipment, size_t index, shoal_module **module)
+{
+    const shoal_shipped_module *shipped = &shipment->modules[index];
+    shoal_variant variant = {&shipment->translation, shipped->kernel, 1, .is_shipped = true};
+    memcpy(variant.block, shipped->block, sizeof variant.block);
+    RETURN_IF_FAILED(allocate(&variant, module));
+    shoal_module *made = *module;
+    made->prepare_thread = (shoal_cpu_preparation *)shipment->part->functions[2 * index];
+    made->entries[0] = (shoal_cpu_entry *)shipment->part->functions[2 * index + 1];
+    made->storage_bytes = shipped->storage_bytes;
+    made->anchor_offset = shipped->anchor_offset;
+    made->block_memory =
+        made->storage_bytes - min_size(made->storage_bytes, SHOAL_PRELUDE_STORAGE_BYTES);
+    return SHOAL_OK;
+}
+
 shoal_status shoal_load_module(const shoal_compiler *compiler, const shoal_variant *variant,
                                shoal_module **module, char **warnings)
 {
-    shoal_module *made = calloc(1, sizeof *made + variant->kernel_count * sizeof *made->entries);
-    if (!made)
-        return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a program's list of kernels");
-    made->variant = *variant;
+    shoal_module *made = NULL;
+    RETURN_IF_FAILED(allocate(variant, &made));
 
     /* A cancelled caller would leave a compiler and its files behind. */
     int cancel_state = 0;

@@ -6,11 +6,13 @@
 #include "device/cpu/source.h"
 #include "lang/preludes/cpu/abi.h"
 
+enum { SHOAL_PRELUDE_STORAGE_BYTES = 512 /* more than its own thread-local variables take */ };
+
 typedef struct shoal_module {
     struct shoal_module *next; /* its owner's to use */
     shoal_variant variant;
-    void *library;
-    char *file; /* its bytes, if the variant has substitutes and they could be read */
+    void *library; /* NULL for one of an image */
+    char *file;    /* its bytes, if the variant has substitutes and they could be read */
     size_t file_bytes;
     shoal_cpu_preparation *prepare_thread;
     size_t block_memory; /* of all its kernels' __shared__ arrays, a little underestimated */
@@ -21,6 +23,11 @@ typedef struct shoal_module {
 /* Unless `warnings` is NULL, it gets the compiler's, or NULL, for the caller to free. */
 shoal_status shoal_load_module(const shoal_compiler *compiler, const shoal_variant *variant,
                                shoal_module **module, char **warnings);
+
+/* The module of that index in an image. */
+struct shoal_shipment;
+shoal_status shoal_adopt_module(const struct shoal_shipment *shipment, size_t index,
+                                shoal_module **module);
 void shoal_unload_module(shoal_module *module);
 
 #endif

@@ -1,6 +1,7 @@
 #include "device/cpu/processor.h"
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -61,9 +62,14 @@ static void examine(void)
     add_flag("-mbmi");
     add_flag("-mbmi2");
     add_flag("-mpopcnt");
-    if (read_leaf(FEATURES_LEAF).ecx & bit_FMA)
+    bool has_fma = read_leaf(FEATURES_LEAF).ecx & bit_FMA;
+    bool has_lzcnt = read_leaf(MORE_FEATURES_LEAF).ecx & bit_LZCNT;
+    if (has_fma && has_lzcnt)
+        processor.level =
+            shoal_chosen_isa() < SHOAL_ISA_AVX512 ? SHOAL_LEVEL_AVX2 : SHOAL_LEVEL_AVX512;
+    if (has_fma)
         add_flag("-mfma");
-    if (read_leaf(MORE_FEATURES_LEAF).ecx & bit_LZCNT)
+    if (has_lzcnt)
         add_flag("-mlzcnt");
     if (shoal_chosen_isa() < SHOAL_ISA_AVX512)
         return;

@@ -6,8 +6,12 @@
 
 enum { SHOAL_MOST_PROCESSOR_FLAGS = 16 };
 
+/* What an image's code may use: on x86-64, AVX2 comes with FMA and LZCNT. Elsewhere it is 0. */
+enum { SHOAL_LEVEL_AVX2 = 1, SHOAL_LEVEL_AVX512 = 2, SHOAL_PROCESSOR_LEVELS };
+
 typedef struct shoal_processor {
     char name[64];
+    uint32_t level;
     /* Compiler flags for the instructions that it has and SHOAL_ISA allows, ended by a NULL. They
      * are spelled out, so that unlike -march=native they can be part of a cache key. */
     const char *flags[SHOAL_MOST_PROCESSOR_FLAGS];

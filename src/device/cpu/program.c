@@ -1,18 +1,17 @@
 /* Building compiles all of a program's kernels for blocks of one thread, which finds every error
  * and serves the kernels that use SHOAL_FOR. The first launch with any other block compiles that
- * one kernel again, for that size. */
+ * one kernel again, for that size. A program of an image has all its modules from the start. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "device/cpu/blocks.h"
 #include "device/cpu/cpu.h"
+#include "device/cpu/processor.h"
 #include "device/cpu/queue.h"
 #include "device/cpu/watch.h"
+#include "device/image.h"
 
-enum {
-    PLAIN_BLOCK = 256,
-    FIBER_BLOCK = 32 /* a whole warp, and few enough stacks for the first level of the TLB */
-};
+enum { FIBER_BLOCK = 32 /* a whole warp, and few enough stacks for the first level of the TLB */ };
 
 shoal_status shoal_cpu_choose_target(shoal_device *device, shoal_source *source)
 {
@@ -38,13 +37,33 @@ static shoal_status add_module(shoal_cpu_program *program, const shoal_variant *
     return SHOAL_OK;
 }
 
+static shoal_status adopt_modules(shoal_cpu_program *program)
+{
+    const shoal_shipment *shipment = program->base.shipment;
+    for (size_t i = 0; i < shipment->module_count; i++) {
+        if (shipment->modules[i].level > shoal_get_processor()->level)
+            continue;
+        shoal_module *module = NULL;
+        shoal_status status = shoal_adopt_module(shipment, i, &module);
+        if (status != SHOAL_OK) {
+            shoal_cpu_close_program(&program->base);
+            return status;
+        }
+        module->next = atomic_exchange(&program->modules, module);
+    }
+    return SHOAL_OK;
+}
+
 shoal_status shoal_cpu_build(shoal_program *base)
 {
     shoal_cpu_program *program = (shoal_cpu_program *)base;
+    if (base->shipment)
+        return adopt_modules(program);
     RETURN_IF_FAILED(shoal_find_compiler(base->compiler, &program->compiler));
     program->compiler.flags = base->compiler_flags;
     program->compiler.contracts = base->flags & SHOAL_BUILD_CONTRACT;
-    shoal_variant whole = {base->translation, 0, base->kernel_count, {1, 1, 1}, NULL};
+    program->compiler.debugs = base->flags & SHOAL_BUILD_DEBUG;
+    shoal_variant whole = {base->translation, 0, base->kernel_count, .block = {1, 1, 1}};
     shoal_module *module = NULL;
     char *warnings = NULL;
     RETURN_IF_FAILED(add_module(program, &whole, &module, &warnings));
@@ -72,7 +91,7 @@ uint32_t shoal_cpu_suit_block(const shoal_program *program, const shoal_kernel *
     if (!by_items)
         return 1;
     return kernel->facts->uses & (SHOAL_USES_BARRIER | SHOAL_USES_WARPS) ? FIBER_BLOCK
-                                                                         : PLAIN_BLOCK;
+                                                                         : SHOAL_PLAIN_BLOCK;
 }
 
 static bool has_room(const shoal_module *module, const shoal_launch_plan *plan)
@@ -84,8 +103,10 @@ static bool has_room(const shoal_module *module, const shoal_launch_plan *plan)
 static bool serves(const shoal_module *module, const shoal_launch_plan *plan)
 {
     const shoal_variant *variant = &module->variant;
+    for (size_t axis = 0; axis < 3; axis++)
+        if (variant->block[axis] != plan->block[axis] && variant->block[axis] != 0)
+            return false;
     return plan->kernel->index - variant->first_kernel < variant->kernel_count &&
-           memcmp(variant->block, plan->block, sizeof plan->block) == 0 &&
            (variant->kernel_count == 1 || has_room(module, plan));
 }
 
@@ -95,8 +116,12 @@ static shoal_status find_module(const shoal_launch_plan *plan, shoal_module **mo
     *module = atomic_load(&program->modules);
     while (*module && !serves(*module, plan))
         *module = (*module)->next;
+    if (!*module && plan->program->shipment)
+        return shoal_fail(SHOAL_ERROR_UNSUPPORTED, "the image has no code for %s on this processor",
+                          plan->kernel->info->name);
     if (!*module) {
-        shoal_variant variant = {plan->program->translation, plan->kernel->index, 1, {0}, NULL};
+        shoal_variant variant = {plan->program->translation, plan->kernel->index,
+                                 .kernel_count = 1};
         memcpy(variant.block, plan->block, sizeof variant.block);
         RETURN_IF_FAILED(add_module(program, &variant, module, NULL));
     }
@@ -164,9 +189,11 @@ static shoal_blocks plan_blocks(const shoal_launch_plan *plan, const shoal_modul
         .launch = {.arguments = words,
                    .grid = {plan->grid[0], plan->grid[1], plan->grid[2]},
                    .storage_bytes = module->storage_bytes,
-                   .anchor_offset = module->anchor_offset},
+                   .anchor_offset = module->anchor_offset,
+                   .block = {plan->block[0], plan->block[1], plan->block[2]}},
         .count = count,
-        .fibers = shoal_count_fibers(&module->variant),
+        .fibers =
+            shoal_count_stacks(&module->variant, plan->block[0] * plan->block[1] * plan->block[2]),
         .threads = count > 1 ? (uint32_t)min_size(count, shoal_default_threads()) : 1,
     };
 }

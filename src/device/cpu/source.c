@@ -31,10 +31,17 @@ static bool uses(const shoal_variant *variant, uint32_t what)
     return variant->translation->kernels[variant->first_kernel].uses & what;
 }
 
-uint32_t shoal_count_fibers(const shoal_variant *variant)
+bool shoal_runs_on_fibers(const shoal_variant *variant)
 {
     uint32_t threads = variant->block[0] * variant->block[1] * variant->block[2];
-    return threads > 1 && uses(variant, SHOAL_USES_BARRIER | SHOAL_USES_WARPS) ? threads : 0;
+    return threads != 1 && uses(variant, SHOAL_USES_BARRIER | SHOAL_USES_WARPS);
+}
+
+uint32_t shoal_count_stacks(const shoal_variant *variant, uint32_t threads)
+{
+    if (shoal_runs_on_fibers(variant))
+        return threads;
+    return variant->is_shipped && uses(variant, SHOAL_USES_DYNAMIC_MEMORY);
 }
 
 static void write_part(FILE *text, const char *name, const char *part)
@@ -83,12 +90,12 @@ char *shoal_write_source(const shoal_variant *variant)
     FILE *text = open_memstream(&source, &length);
     if (!text)
         return NULL;
-    bool has_fibers = shoal_count_fibers(variant) > 0;
+    bool has_fibers = shoal_runs_on_fibers(variant);
     (void)fprintf(text,
                   "#define SHOAL_BLOCK_X %u\n#define SHOAL_BLOCK_Y %u\n#define SHOAL_BLOCK_Z %u\n"
-                  "#define SHOAL_FIBERS %d\n#define SHOAL_WARPS %d",
+                  "#define SHOAL_FIBERS %d\n#define SHOAL_WARPS %d\n#define SHOAL_SHIPPED %d",
                   variant->block[0], variant->block[1], variant->block[2], has_fibers,
-                  has_fibers && uses(variant, SHOAL_USES_WARPS));
+                  has_fibers && uses(variant, SHOAL_USES_WARPS), variant->is_shipped);
     write_parts(text, variant);
 
     bool is_whole = !ferror(text);

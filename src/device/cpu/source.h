@@ -20,12 +20,17 @@ typedef struct shoal_substitutes {
 typedef struct shoal_variant {
     const shoal_translation *translation;
     size_t first_kernel, kernel_count;
-    uint32_t block[3];
+    uint32_t block[3];                    /* in an image, 0 stands for any size */
     const shoal_substitutes *substitutes; /* or NULL */
+    bool is_shipped;
 } shoal_variant;
 
-/* How many fibers a block runs on: none if its threads can simply run one after another. */
-uint32_t shoal_count_fibers(const shoal_variant *variant);
+/* False if a block's threads can simply run one after another. */
+bool shoal_runs_on_fibers(const shoal_variant *variant);
+
+/* How many stacks a block of that many threads needs: one for each fiber, or one for the block
+ * memory that comes with them, or none. */
+uint32_t shoal_count_stacks(const shoal_variant *variant, uint32_t threads);
 
 /* For the caller to free; NULL if memory ran out. */
 char *shoal_write_source(const shoal_variant *variant);

@@ -37,7 +37,7 @@ static stack_set *make_set(unsigned count)
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     /* An odd number of pages spreads the stacks over the sets of the TLB. */
     size_t stride = ((divide_up(STACK_BYTES + SHOAL_CPU_STAGGER_BYTES, page) + 1) | 1) * page;
-    size_t scheduler_bytes = round_up(SHOAL_CPU_SCHEDULER_BYTES, page);
+    size_t scheduler_bytes = round_up(SHOAL_CPU_SCHEDULER_BYTES + SHOAL_CPU_BLOCK_MEMORY, page);
     size_t bytes = scheduler_bytes + count * stride;
     stack_set *set = malloc(sizeof *set);
     char *start = set ? mmap(NULL, bytes, PROT_READ | PROT_WRITE,

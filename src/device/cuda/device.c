@@ -138,6 +138,7 @@ const shoal_backend_table shoal_cuda_backend = {
     .copy = shoal_cuda_copy,
     .fill = shoal_cuda_fill,
     .choose_target = shoal_cuda_choose_target,
+    .level = shoal_cuda_level,
     .build = shoal_cuda_build,
     .close_program = shoal_cuda_close_program,
     .open_variable = shoal_cuda_open_variable,

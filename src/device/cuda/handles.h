@@ -108,6 +108,7 @@ shoal_status shoal_cuda_fill(shoal_queue *queue, shoal_buffer *buffer, size_t of
 /* program.c */
 void shoal_cuda_define_architecture(cuda_device *device);
 shoal_status shoal_cuda_choose_target(shoal_device *device, shoal_source *source);
+uint32_t shoal_cuda_level(const shoal_device *device);
 shoal_status shoal_cuda_build(shoal_program *program);
 void shoal_cuda_close_program(shoal_program *program);
 shoal_status shoal_cuda_open_variable(shoal_program *program, const shoal_variable_facts *variable,

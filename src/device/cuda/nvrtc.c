@@ -12,6 +12,7 @@
 #include "device/cuda/driver.h"
 #include "device/library.h"
 
+enum { NEWEST_MAJOR = 20 }; /* to look for when there is no driver, as for an image */
 enum { OLDEST_MAJOR = 11, VERSIONS_A_MAJOR = 1000, NAME_BYTES = 32, REASON_BYTES = 512 };
 
 shoal_nvrtc_library shoal_nvrtc;
@@ -112,7 +113,8 @@ static shoal_status describe(void *library, int driver_major)
 
 static shoal_status find_and_describe(void)
 {
-    int driver_major = shoal_cuda.version / VERSIONS_A_MAJOR;
+    RETURN_IF_FAILED(shoal_check_dynamic("NVRTC"));
+    int driver_major = shoal_cuda.version ? shoal_cuda.version / VERSIONS_A_MAJOR : NEWEST_MAJOR;
     const char *chosen = secure_getenv("SHOAL_NVRTC");
     bool is_chosen = chosen && *chosen;
     void *library = is_chosen ? shoal_open_library((const char *[]){chosen, NULL})
@@ -123,6 +125,11 @@ static shoal_status find_and_describe(void)
         return shoal_fail(SHOAL_ERROR_UNAVAILABLE,
                           "CUDA has no compiler: SHOAL_NVRTC names %s, which can't be loaded",
                           chosen);
+    if (!shoal_cuda.version)
+        return shoal_fail(
+            SHOAL_ERROR_UNAVAILABLE,
+            "CUDA has no compiler (libnvrtc.so was not found); install its toolkit, or "
+            "set SHOAL_NVRTC to that file");
     return shoal_fail(SHOAL_ERROR_UNAVAILABLE,
                       "CUDA has no compiler (libnvrtc.so was not found); install the toolkit of "
                       "CUDA %d or its NVRTC alone, or set SHOAL_NVRTC to that file",

@@ -6,6 +6,7 @@
 #include "device/cuda/handles.h"
 #include "device/cuda/nvrtc.h"
 #include "device/handles.h"
+#include "device/image.h"
 
 enum { SUITED_BLOCK = 256, LOADER_LOG_BYTES = 2048 };
 
@@ -26,23 +27,34 @@ shoal_status shoal_cuda_choose_target(shoal_device *device, shoal_source *source
     return SHOAL_OK;
 }
 
-/* `*loaded` is the driver's own verdict, if it was asked. */
+uint32_t shoal_cuda_level(const shoal_device *device)
+{
+    return (uint32_t)((const cuda_device *)device)->capability;
+}
+
+/* `*loaded` is the driver's own verdict. */
+static shoal_status load_code(cuda_program *program, const char *code, cu_result *loaded)
+{
+    char log[LOADER_LOG_BYTES] = "";
+    cu_enum options[] = {SHOAL_CU_JIT_ERROR_LOG_BUFFER, SHOAL_CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)(uintptr_t)(sizeof log - 1)};
+    *loaded = shoal_cuda.cuModuleLoadDataEx(&program->module, code,
+                                            sizeof options / sizeof *options, options, values);
+    shoal_status status = shoal_cuda_check(*loaded, "load the program");
+    return status != SHOAL_OK && *log ? shoal_fail(status, "%s\n%s", shoal_last_error(), log)
+                                      : status;
+}
+
 static shoal_status load_module(cuda_program *program, const shoal_cuda_request *request,
                                 cu_result *loaded)
 {
     shoal_cuda_image image;
     RETURN_IF_FAILED(shoal_cuda_compile(request, &image));
-    char log[LOADER_LOG_BYTES] = "";
-    cu_enum options[] = {SHOAL_CU_JIT_ERROR_LOG_BUFFER, SHOAL_CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log, (void *)(uintptr_t)(sizeof log - 1)};
-    *loaded = shoal_cuda.cuModuleLoadDataEx(&program->module, image.bytes,
-                                            sizeof options / sizeof *options, options, values);
-    if (*loaded == SHOAL_CUDA_SUCCESS)
+    shoal_status status = load_code(program, image.bytes, loaded);
+    if (status == SHOAL_OK)
         shoal_add_warnings(&program->base, image.warnings);
     free(image.bytes);
-    shoal_status status = shoal_cuda_check(*loaded, "load the program");
-    return status != SHOAL_OK && *log ? shoal_fail(status, "%s\n%s", shoal_last_error(), log)
-                                      : status;
+    return status;
 }
 
 /* A cubin loads at once. PTX serves a GPU that is newer than NVRTC, or that refuses the cubin. */
@@ -93,7 +105,10 @@ static shoal_status prepare_kernel(const cuda_program *program, shoal_kernel *ke
 
 static shoal_status load(cuda_program *program)
 {
-    RETURN_IF_FAILED(load_cubin_or_ptx(program));
+    const shoal_shipment *shipment = program->base.shipment;
+    cu_result loaded = SHOAL_CUDA_SUCCESS;
+    RETURN_IF_FAILED(shipment ? load_code(program, shipment->part->code, &loaded)
+                              : load_cubin_or_ptx(program));
     shoal_status status = SHOAL_OK;
     for (size_t i = 0; i < program->base.kernel_count && status == SHOAL_OK; i++)
         status = prepare_kernel(program, &program->base.kernels[i]);

@@ -116,6 +116,15 @@ shoal_status shoal_opencl_fill(shoal_queue *base, shoal_buffer *buffer, size_t o
                                unsigned char byte, size_t size);
 
 /* program.c */
+enum { SHOAL_OPENCL_PARTS = 10 };
+
+/* All that the driver compiles: the prelude and the translation's text. */
+typedef struct shoal_opencl_source {
+    const char *parts[SHOAL_OPENCL_PARTS + 1]; /* and a NULL */
+    unsigned count;
+} shoal_opencl_source;
+
+shoal_opencl_source shoal_opencl_source_of(const shoal_translation *translation, uint32_t flags);
 shoal_status shoal_opencl_build(shoal_program *base);
 void shoal_opencl_close_program(shoal_program *base);
 

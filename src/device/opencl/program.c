@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "device/image.h"
 #include "device/opencl/handles.h"
 #include "store/cache.h"
 
@@ -11,11 +12,9 @@ extern const char shoal_opencl_basics_prelude[], shoal_opencl_wrap_prelude[],
     shoal_opencl_atomics_prelude[], shoal_opencl_maths_prelude[], shoal_lanes_prelude[],
     shoal_opencl_warps_prelude[];
 
-enum { PART_COUNT = 10 };
-
 typedef struct recipe {
     const opencl_device *device;
-    const char *parts[PART_COUNT + 1]; /* and a NULL */
+    shoal_opencl_source source;
     const char *options;
     shoal_digest key;
 } recipe;
@@ -36,23 +35,40 @@ static char *join_options(const shoal_program *program)
     return options;
 }
 
-static recipe recipe_for(const opencl_program *program, const char *options)
+static bool has_warps(const shoal_translation *translation)
 {
-    const opencl_device *device = opencl_device_of(program->base.device);
-    recipe made = {
-        device,
+    for (size_t i = 0; i < translation->kernel_count; i++)
+        if (translation->kernels[i].uses & SHOAL_USES_WARPS)
+            return true;
+    return false;
+}
+
+shoal_opencl_source shoal_opencl_source_of(const shoal_translation *translation, uint32_t flags)
+{
+    bool is_flat = has_warps(translation);
+    return (shoal_opencl_source){
         {
-            program->base.flags & SHOAL_BUILD_CONTRACT ? "#define SHOAL_CONTRACT\n" : "\n",
-            program->has_warps ? "#define SHOAL_FLAT_BLOCKS\n" : "\n",
+            flags & SHOAL_BUILD_CONTRACT ? "#define SHOAL_CONTRACT\n" : "\n",
+            is_flat ? "#define SHOAL_FLAT_BLOCKS\n" : "\n",
             "#line 1 \"shoal/prelude\"\n",
             shoal_opencl_basics_prelude,
             shoal_opencl_wrap_prelude,
             shoal_opencl_atomics_prelude,
             shoal_opencl_maths_prelude,
-            program->has_warps ? shoal_lanes_prelude : "\n",
-            program->has_warps ? shoal_opencl_warps_prelude : "\n",
-            program->base.translation->text,
+            is_flat ? shoal_lanes_prelude : "\n",
+            is_flat ? shoal_opencl_warps_prelude : "\n",
+            translation->text,
         },
+        SHOAL_OPENCL_PARTS};
+}
+
+static recipe recipe_for(const shoal_program *program, const char *options)
+{
+    const opencl_device *device = opencl_device_of(program->device);
+    recipe made = {
+        device,
+        program->shipment ? (shoal_opencl_source){{program->shipment->part->code}, 1}
+                          : shoal_opencl_source_of(program->translation, program->flags),
         .options = options,
     };
     shoal_hash hash;
@@ -63,8 +79,8 @@ static recipe recipe_for(const opencl_program *program, const char *options)
     shoal_hash_text(&hash, device->facts.versions[0]);
     shoal_hash_text(&hash, device->facts.versions[1]);
     shoal_hash_text(&hash, made.options);
-    for (size_t i = 0; i < PART_COUNT; i++)
-        shoal_hash_text(&hash, made.parts[i]);
+    for (size_t i = 0; i < made.source.count; i++)
+        shoal_hash_text(&hash, made.source.parts[i]);
     made.key = shoal_hash_digest(&hash);
     return made;
 }
@@ -165,7 +181,7 @@ static char *read_log(ocl_program handle, const recipe *how, bool only_warnings)
         return NULL;
     (void)shoal_opencl.clGetProgramBuildInfo(handle, id, SHOAL_CL_PROGRAM_BUILD_LOG, size, log,
                                              NULL);
-    char *tidied = shoal_opencl_tidy_log(log, how->parts, only_warnings);
+    char *tidied = shoal_opencl_tidy_log(log, how->source.parts, only_warnings);
     free(log);
     return tidied;
 }
@@ -185,8 +201,8 @@ static shoal_status compile(opencl_program *program, recipe *how)
 {
     ocl_device id = how->device->facts.id;
     int error;
-    program->handle = shoal_opencl.clCreateProgramWithSource(how->device->context, PART_COUNT,
-                                                             how->parts, NULL, &error);
+    program->handle = shoal_opencl.clCreateProgramWithSource(
+        how->device->context, how->source.count, how->source.parts, NULL, &error);
     RETURN_IF_FAILED(shoal_opencl_check(error, "create a program"));
     error = build_for_device(program->handle, how);
     if (error == SHOAL_CL_INVALID_BUILD_OPTIONS)
@@ -210,12 +226,11 @@ shoal_status shoal_opencl_build(shoal_program *base)
 {
     opencl_program *program = (opencl_program *)base;
     program->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    for (size_t i = 0; i < base->kernel_count; i++)
-        program->has_warps |= (base->kernels[i].facts->uses & SHOAL_USES_WARPS) != 0;
+    program->has_warps = has_warps(base->translation);
     char *options = join_options(base);
     if (!options)
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a build's options");
-    recipe how = recipe_for(program, options);
+    recipe how = recipe_for(base, options);
     shoal_status status = load(program, &how) ? SHOAL_OK : compile(program, &how);
     free(options);
     if (status != SHOAL_OK)

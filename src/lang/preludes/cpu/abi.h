@@ -1,5 +1,8 @@
 /* What the library passes to a compiled kernel. The library includes this file, and it is the first
- * of the CPU prelude, whose parts are joined in the order of device/cpu/source.c. */
+ * of the CPU prelude, whose parts are joined in the order of device/cpu/source.c.
+ *
+ * Images hold code that was compiled against it, so nothing here may change, and structs may only
+ * grow at their ends. */
 #ifndef SHOAL_LANG_PRELUDES_CPU_ABI_H
 #define SHOAL_LANG_PRELUDES_CPU_ABI_H
 
@@ -17,9 +20,11 @@ typedef struct shoal_cpu_launch {
      * shoal_anchor lies at this offset in them. */
     __SIZE_TYPE__ storage_bytes;
     __SIZE_TYPE__ anchor_offset;
+    __UINT32_TYPE__ block[3];
 } shoal_cpu_launch;
 
 typedef struct shoal_cpu_stacks {
+    /* After its bytes come SHOAL_CPU_BLOCK_MEMORY more, for an image's extern __shared__. */
     void *scheduler;
     char *first_top; /* the end of the first stack */
     __SIZE_TYPE__ stride;
@@ -30,7 +35,7 @@ typedef struct shoal_cpu_stacks {
 typedef void *shoal_cpu_preparation(void);
 
 /* Runs the blocks from `first` to before `end`, counted with x fastest. Only a kernel that runs on
- * fibers reads `stacks`. */
+ * fibers, or one of an image with extern __shared__, reads `stacks`. */
 typedef void shoal_cpu_entry(const shoal_cpu_launch *launch, const shoal_cpu_stacks *stacks,
                              __UINT64_TYPE__ first, __UINT64_TYPE__ end);
 

@@ -1,8 +1,10 @@
 /* Types, qualifiers and positions. The prelude is C or C++, and reads no system header, so that it
  * compiles quickly. The library defines these before it:
- *   SHOAL_BLOCK_X, SHOAL_BLOCK_Y, SHOAL_BLOCK_Z  the block's size
+ *   SHOAL_BLOCK_X, SHOAL_BLOCK_Y, SHOAL_BLOCK_Z  the block's size; 0 where the launch gives it
+ *   SHOAL_SHIPPED  1 for an image, else 0
  *   SHOAL_FIBERS   1 if the threads of a block must take turns, else 0
- *   SHOAL_WARPS    1 if they also meet in warps, else 0 */
+ *   SHOAL_WARPS    1 if they also meet in warps, else 0
+ * The compiler's flags may define SHOAL_DEBUG. */
 typedef __INT8_TYPE__ int8_t;
 typedef __INT16_TYPE__ int16_t;
 typedef __INT32_TYPE__ int32_t;
@@ -61,7 +63,13 @@ template <class Bits> struct shoal_any {
 #pragma clang diagnostic ignored "-Wunused-value"
 #endif
 
+#ifdef SHOAL_DEBUG /* a debugger steps over a call, barriers too, and stops in the same thread */
+#define SHOAL_INLINE static inline
+#define SHOAL_FLATTEN
+#else
 #define SHOAL_INLINE static inline __attribute__((always_inline))
+#define SHOAL_FLATTEN __attribute__((flatten))
+#endif
 #define SHOAL_EXPORT SHOAL_EXTERN __attribute__((visibility("default")))
 
 /* The start of `value`'s bytes as another type, which is zero where `value` is shorter. */
@@ -88,15 +96,31 @@ typedef struct uint3 {
     uint x, y, z;
 } uint3;
 
-enum { warpSize = 32, SHOAL_THREADS = SHOAL_BLOCK_X * SHOAL_BLOCK_Y * SHOAL_BLOCK_Z };
+enum { warpSize = 32 };
 
 /* Nothing takes the addresses of these, so the compiler keeps them in registers. */
 static __thread uint3 threadIdx, blockIdx, gridDim;
-static const uint3 blockDim = {SHOAL_BLOCK_X, SHOAL_BLOCK_Y, SHOAL_BLOCK_Z};
 static __thread uintptr_t shoal_storage_start, shoal_storage_bytes;
 
+#if SHOAL_BLOCK_X
+enum { SHOAL_THREADS = SHOAL_BLOCK_X * SHOAL_BLOCK_Y * SHOAL_BLOCK_Z };
+enum { SHOAL_MOST_THREADS = SHOAL_THREADS };
+static const uint3 blockDim = {SHOAL_BLOCK_X, SHOAL_BLOCK_Y, SHOAL_BLOCK_Z};
+#define SHOAL_SIZE(AXIS, axis) SHOAL_BLOCK_##AXIS
+#else
+enum { SHOAL_MOST_THREADS = SHOAL_CPU_BLOCK_THREADS };
+static __thread uint3 blockDim;
+#define SHOAL_SIZE(AXIS, axis) (SHOAL_BLOCK_##AXIS ? SHOAL_BLOCK_##AXIS : blockDim.axis)
+#define SHOAL_THREADS (SHOAL_SIZE(X, x) * SHOAL_SIZE(Y, y) * SHOAL_SIZE(Z, z))
+#endif
+
 __attribute__((visibility("protected"))) __thread char shoal_anchor __align__(64);
+#if SHOAL_SHIPPED /* every thread of a program pays for the thread-local storage that is linked in \
+                   */
+static __thread char *shoal_dynamic_bytes;
+#else
 static __thread char shoal_dynamic_bytes[SHOAL_CPU_BLOCK_MEMORY] __align__(64);
+#endif
 
 SHOAL_EXPORT void *shoal_prepare_thread(void)
 {
@@ -115,14 +139,19 @@ SHOAL_INLINE void *shoal_dynamic_block_memory(void)
 
 SHOAL_INLINE bool shoal_is_block_memory(const volatile void *address)
 {
+#if SHOAL_SHIPPED
+    if ((uintptr_t)address - (uintptr_t)shoal_dynamic_bytes < SHOAL_CPU_BLOCK_MEMORY &&
+        shoal_dynamic_bytes)
+        return true;
+#endif
     return (uintptr_t)address - shoal_storage_start < shoal_storage_bytes;
 }
 
 SHOAL_INLINE uint shoal_thread_rank(void)
 {
-    return (SHOAL_BLOCK_X > 1 ? threadIdx.x : 0) +
-           (SHOAL_BLOCK_Y > 1 ? threadIdx.y * SHOAL_BLOCK_X : 0) +
-           (SHOAL_BLOCK_Z > 1 ? threadIdx.z * (SHOAL_BLOCK_X * SHOAL_BLOCK_Y) : 0);
+    return (SHOAL_BLOCK_X != 1 ? threadIdx.x : 0) +
+           (SHOAL_BLOCK_Y != 1 ? threadIdx.y * SHOAL_SIZE(X, x) : 0) +
+           (SHOAL_BLOCK_Z != 1 ? threadIdx.z * (SHOAL_SIZE(X, x) * SHOAL_SIZE(Y, y)) : 0);
 }
 
 #define SHOAL_FOR(i, n)                                                                            \
@@ -132,12 +161,24 @@ SHOAL_INLINE void shoal_begin_blocks(const shoal_cpu_launch *launch, uint64_t fi
 {
     shoal_storage_start = (uintptr_t)&shoal_anchor - launch->anchor_offset;
     shoal_storage_bytes = launch->storage_bytes;
+#if !SHOAL_BLOCK_X
+    blockDim.x = launch->block[0];
+    blockDim.y = launch->block[1];
+    blockDim.z = launch->block[2];
+#endif
     gridDim.x = launch->grid[0];
     gridDim.y = launch->grid[1];
     gridDim.z = launch->grid[2];
     blockIdx.x = (uint)(first % gridDim.x);
     blockIdx.y = (uint)(first / gridDim.x % gridDim.y);
     blockIdx.z = (uint)(first / gridDim.x / gridDim.y);
+}
+
+SHOAL_INLINE void shoal_take_block_memory(const shoal_cpu_stacks *stacks)
+{
+#if SHOAL_SHIPPED
+    shoal_dynamic_bytes = stacks ? (char *)stacks->scheduler + SHOAL_CPU_SCHEDULER_BYTES : NULL;
+#endif
 }
 
 SHOAL_INLINE void shoal_next_block(void)
@@ -158,9 +199,9 @@ SHOAL_EXTERN void *memmove(void *, const void *, size_t);
 SHOAL_EXTERN void *memset(void *, int, size_t);
 
 #define SHOAL_FOR_EACH_THREAD(call)                                                                \
-    for (uint shoal_z = 0; shoal_z < SHOAL_BLOCK_Z; shoal_z++)                                     \
-        for (uint shoal_y = 0; shoal_y < SHOAL_BLOCK_Y; shoal_y++)                                 \
-            for (uint shoal_x = 0; shoal_x < SHOAL_BLOCK_X; shoal_x++) {                           \
+    for (uint shoal_z = 0; shoal_z < SHOAL_SIZE(Z, z); shoal_z++)                                  \
+        for (uint shoal_y = 0; shoal_y < SHOAL_SIZE(Y, y); shoal_y++)                              \
+            for (uint shoal_x = 0; shoal_x < SHOAL_SIZE(X, x); shoal_x++) {                        \
                 threadIdx.x = shoal_x;                                                             \
                 threadIdx.y = shoal_y;                                                             \
                 threadIdx.z = shoal_z;                                                             \

@@ -17,10 +17,13 @@ SHOAL_INLINE uint shoal_lane(void)
 #if SHOAL_FIBERS
 
 enum {
-    SHOAL_ROW = SHOAL_WARPS && SHOAL_THREADS > (int)warpSize ? (int)warpSize : (int)SHOAL_THREADS,
-    SHOAL_ROWS = (SHOAL_THREADS + SHOAL_ROW - 1) / SHOAL_ROW,
+    SHOAL_ROW =
+        SHOAL_WARPS && SHOAL_MOST_THREADS > (int)warpSize ? (int)warpSize : (int)SHOAL_MOST_THREADS,
+    SHOAL_MOST_ROWS = (SHOAL_MOST_THREADS + SHOAL_ROW - 1) / SHOAL_ROW,
     SHOAL_LINE_BYTES = 64
 };
+
+#define SHOAL_ROWS ((SHOAL_THREADS + SHOAL_ROW - 1) / SHOAL_ROW)
 
 /* Sets of lanes. One that is alive and in neither of the other sets runs at its next turn. */
 typedef struct shoal_warp {
@@ -28,7 +31,7 @@ typedef struct shoal_warp {
 } shoal_warp;
 
 typedef struct shoal_scheduler {
-    shoal_fiber rows[SHOAL_ROWS][SHOAL_ROW + 1];
+    shoal_fiber rows[SHOAL_MOST_ROWS][SHOAL_ROW + 1];
     /* Only one warp is ever amid a meeting, so all share these. */
     uint masks[warpSize], met[warpSize];
     uint64_t offers[warpSize], settled_offers[warpSize];
@@ -48,9 +51,9 @@ SHOAL_INLINE void shoal_pass_control(void)
     uint x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;
     shoal_this_fiber = shoal_switch(shoal_this_fiber, shoal_this_fiber + 1);
     threadIdx.x = x;
-    if (SHOAL_BLOCK_Y > 1)
+    if (SHOAL_BLOCK_Y != 1)
         threadIdx.y = y;
-    if (SHOAL_BLOCK_Z > 1)
+    if (SHOAL_BLOCK_Z != 1)
         threadIdx.z = z;
 }
 
@@ -76,9 +79,9 @@ SHOAL_INLINE void shoal_begin_fiber(shoal_fiber *self)
     uint place = (uint)(self - shoal_shared_state->rows[0]);
     uint rank = place - place / (SHOAL_ROW + 1);
     shoal_this_fiber = self;
-    threadIdx.x = rank % SHOAL_BLOCK_X;
-    threadIdx.y = rank / SHOAL_BLOCK_X % SHOAL_BLOCK_Y;
-    threadIdx.z = rank / (SHOAL_BLOCK_X * SHOAL_BLOCK_Y);
+    threadIdx.x = rank % SHOAL_SIZE(X, x);
+    threadIdx.y = rank / SHOAL_SIZE(X, x) % SHOAL_SIZE(Y, y);
+    threadIdx.z = rank / (SHOAL_SIZE(X, x) * SHOAL_SIZE(Y, y));
 }
 
 /* Barriers no longer wait for this thread. Returns as the same thread of the next block. */
@@ -158,7 +161,7 @@ static void shoal_settle_meetings(shoal_scheduler *scheduler)
 
 SHOAL_INLINE void shoal_run_block(shoal_scheduler *scheduler)
 {
-    uint alive[SHOAL_ROWS];
+    uint alive[SHOAL_MOST_ROWS];
     for (uint row = 0; row < SHOAL_ROWS; row++)
         alive[row] = ~0U >> (warpSize - shoal_row_length(row));
     while (shoal_threads_alive != 0) {
@@ -219,6 +222,7 @@ static void shoal_run_on_fibers(void thread(shoal_fiber *), const shoal_cpu_stac
 {
     shoal_scheduler *scheduler = (shoal_scheduler *)stacks->scheduler;
     shoal_shared_state = scheduler;
+    shoal_this_warp.at_meeting = 0; /* in an image, other kernels use the same storage */
     for (uint rank = 0; rank < SHOAL_THREADS; rank++) {
         shoal_fiber *fiber = &scheduler->rows[rank / SHOAL_ROW][rank % SHOAL_ROW];
         fiber->resume = (void *)thread;
