@@ -21,7 +21,9 @@ def configure(build, *options):
 
 
 def build_and_run(build):
+    run("cmake", "-DWITH_KERNELS=ON", "-DSHOAL_EMBED_PTX=OFF", build)
     run("cmake", "--build", build)
+    assert run(build / "with_kernels") == "42\n"
     assert run(build / "with_shoal") == SORTED
     assert run(build / "with_static") == SORTED
     assert not is_dynamic(build / "with_static")
@@ -81,7 +83,7 @@ def test_subproject_is_optimised_and_leaks_nothing(tmp_path):
         if each in parents:
             assert flags - {"-pthread"} == {f"-I{SOURCE}/include", "-o", "-c"}
         else:
-            assert "shoal_objects.dir" in each["command"]
+            assert re.search(r"shoal_(objects|sort_images\w*)\.dir", each["command"])
             assert "-O3" in flags
             assert "-march=native" not in flags
 

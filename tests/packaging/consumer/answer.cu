@@ -1,0 +1,4 @@
+__global__ void answer(int *x)
+{
+    *x = ANSWER;
+}
