@@ -19,7 +19,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
         bench-sorts bench-kernels bench-check bench-tables bench-external bench-mpi format clean \
         bench-devices bench-tune test-sort-kernels test-check-slow test-sycl gpu-check gpu-check-build \
-        bench-ship build-tools test-tools fuzz-tools lint-tools
+        bench-ship bench-python test-pip build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
 	@$(CC) -include jansson.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) libjansson-dev || \
@@ -35,7 +35,7 @@ install: all
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 # Arguments are for the sorts' benchmark alone.
-bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-check bench-tables bench-external bench-mpi bench-tune bench-ship)
+bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-check bench-python bench-tables bench-external bench-mpi bench-tune bench-ship)
 
 bench-sorts:
 	bench/run.sh $(ARGS)
@@ -52,6 +52,9 @@ bench-check: build-tools
 	@cmake -S . -B $(BUILD) --log-level=WARNING >&2
 	@cmake --build $(BUILD) --target shoal_cli >&2
 	@$(VENV)/bin/python bench/check/compare.py $(BUILD)/shoal $(ARGS)
+
+bench-python:
+	bench/python.sh $(ARGS)
 
 bench-tables:
 	bench/tables.sh tables.py $(ARGS)
@@ -81,6 +84,10 @@ test-drivers: test-tools
 	@$(NEED) oclgrind
 	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
 	scripts/test-drivers.sh $(BUILD)
+
+test-pip: test-tools
+	@$(NEED) ccache
+	$(VENV)/bin/python -B -m pytest tests/pip
 
 test-sycl: build-tools
 	@$(NEED) g++
@@ -145,7 +152,7 @@ build-tools:
 	@$(CC) -include stdio.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) gcc libc6-dev
 
 test-tools: build-tools
-	@$(NEED) $(TEST_PACKAGES) $(MPI_PACKAGES)
+	@$(NEED) $(TEST_PACKAGES) python3-dev $(MPI_PACKAGES)
 	@scripts/make-venv.sh $(VENV) tests/requirements.txt
 
 fuzz-tools: test-tools

@@ -27,7 +27,7 @@ run_step() {
     format) c_files | xargs -0 clang-format --dry-run --Werror && ruff format --check . ;;
     shell) files '*.sh' .ci/run | xargs -0 shellcheck ;;
     ruff) ruff check . ;;
-    mypy) files '*.py' ':!tests' | xargs -0 mypy ;;
+    mypy) files '*.py' '*.pyi' ':!tests' | xargs -0 mypy ;;
     gcc | clang) configure "$1" -DCMAKE_C_COMPILER="$1" && cmake --build "$build/$1" ;;
     tidy)
         # The cross build's commands reach the code that only AArch64 compiles.

@@ -1,0 +1,5 @@
+if(TARGET shoal_python)
+  shoal_add_pytest(python PYTHONPATH=${PROJECT_BINARY_DIR}/python SHOAL=$<TARGET_FILE:shoal_cli>)
+else()
+  shoal_skip_test(python "it needs Python 3.11 with its headers, and a native build without sanitizers")
+endif()
