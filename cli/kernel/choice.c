@@ -6,14 +6,18 @@
 #include "cli/diagnostics.h"
 #include "job.h"
 
-/* The name goes before an array's bounds. */
+/* An array is shown with its count of elements, which is what a value must give. */
 static void print_declaration(const char *before, const shoal_parameter_info *info)
 {
     const char *spelling = info->spelling;
     const size_t length = strcspn(spelling, "[");
     const bool has_gap = length > 0 && !strchr("*&", spelling[length - 1]) && *info->name != '\0';
-    (void)fprintf(stderr, "%s%.*s%s%s%s", before, (int)length, spelling, has_gap ? " " : "",
-                  info->name, spelling + length);
+    (void)fprintf(stderr, "%s%.*s%s%s", before, (int)length, spelling, has_gap ? " " : "",
+                  info->name);
+    if (spelling[length] != '\0' && info->count > 1)
+        (void)fprintf(stderr, "[%zu]", info->count);
+    else
+        (void)fputs(spelling + length, stderr);
 }
 
 void print_contents(const shoal_program *program)

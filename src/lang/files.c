@@ -10,9 +10,9 @@
 #include "lang/preprocess.h"
 
 extern const char shoal_assert_prelude[], shoal_collectives_prelude[], shoal_common_prelude[],
-    shoal_constants_prelude[], shoal_groups_prelude[], shoal_halves_prelude[],
+    shoal_complex_prelude[], shoal_constants_prelude[], shoal_groups_prelude[], shoal_halves_prelude[],
     shoal_helper_math_prelude[], shoal_intrinsics_prelude[], shoal_ring_prelude[],
-    shoal_split_prelude[], shoal_std_prelude[], shoal_vectors_prelude[];
+    shoal_runtime_prelude[], shoal_split_prelude[], shoal_std_prelude[], shoal_vectors_prelude[];
 
 /* In messages their names are in angle brackets, which tells them from the user's files. */
 typedef struct built_in_header {
@@ -25,12 +25,16 @@ static const built_in_header built_in_headers[] = {
     {"<cooperative_groups.h>", shoal_groups_prelude},
     {"<cooperative_groups/reduce.h>", shoal_groups_prelude},
     {"<cooperative_groups/scan.h>", shoal_groups_prelude},
+    {"<cublas_v2.h>", "#include <cuda_fp16.h>\n#include <cuComplex.h>\n"},
+    {"<cuComplex.h>", shoal_complex_prelude},
+    {"<cufft.h>", shoal_complex_prelude},
     {"<cuda_bf16.h>", shoal_halves_prelude},
     {"<cuda_fp16.h>", shoal_halves_prelude},
     {"<shoal/collectives.h>", shoal_collectives_prelude},
     {"<shoal/constants.h>", shoal_constants_prelude},
     {"<shoal/intrinsics.h>", shoal_intrinsics_prelude},
     {"<shoal/ring.h>", shoal_ring_prelude},
+    {"<shoal/runtime.h>", shoal_runtime_prelude},
     {"<shoal/split.h>", shoal_split_prelude},
     {"<shoal/std.h>", shoal_std_prelude},
     {"<shoal/vectors.h>", shoal_vectors_prelude},
@@ -42,10 +46,9 @@ static const built_in_header stand_ins[] = {
     {"<helper_math.h>", shoal_helper_math_prelude},
     {"<cutil_math.h>", shoal_helper_math_prelude},
     {"<helper_cuda.h>",
-     "#include <assert.h>\n#ifndef MAX\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#endif\n"
+     "#ifndef MAX\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#endif\n"
      "#ifndef MIN\n#define MIN(a, b) ((a) < (b) ? (a) : (b))\n#endif\n"},
     {"<helper_functions.h>", "#include <helper_cuda.h>\n"},
-    {"<cublas_v2.h>", "#include <cuda_fp16.h>\n"},
     {NULL, NULL},
 };
 

@@ -159,6 +159,14 @@ static bool read_item(lang_program *program, lang_item *item, bool is_member)
     return true;
 }
 
+static bool is_friend(const lang_program *program, const lang_item *member)
+{
+    for (size_t at = member->head; at < member->name; at = skip(program, at))
+        if (has_name(program, at, "friend"))
+            return true;
+    return false;
+}
+
 void shoal_lang_outline_members(lang_program *program, size_t brace)
 {
     lang_item *previous = NULL;
@@ -173,6 +181,8 @@ void shoal_lang_outline_members(lang_program *program, size_t brace)
         program->notes[at].member = program->notes[member->head].member = member;
         if (member->parameters)
             program->notes[member->parameters].member = member;
+        if (member->name && is_friend(program, member))
+            word_at(program, member->name)->is_befriended = true;
         member->previous = previous;
         if (previous)
             previous->next = member;

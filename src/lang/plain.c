@@ -75,6 +75,10 @@ static size_t plain_rule(lang_writer *out, size_t at)
     const lang_symbol *first = note->declaration ? note->declaration->symbols : NULL;
     if (first && first->storage != STORED_PLAINLY)
         return write_block_declaration(out, note->declaration);
+    /* C++17 has no `register`, and the CPU inlines a whole kernel. */
+    uint32_t dropped = IS_REGISTER | (target_of(out) == SHOAL_TARGET_CUDA ? 0 : IS_NOINLINE);
+    if (word_at(out->program, at)->traits & dropped)
+        return at + 1;
     if (skip_std(out->program, at))
         return skip_std(out->program, at);
     size_t variable = target_of(out) == SHOAL_TARGET_CUDA ? 0 : find_variable(out, at);
@@ -97,12 +101,12 @@ static size_t plain_rule(lang_writer *out, size_t at)
     return at + 1;
 }
 
-/* Defined here, and neither a template nor a member. */
+/* Defined here, and no template, member or friend. */
 static bool can_be_static(const lang_program *program, const lang_item *item)
 {
     int before = item->name ? id_at(program, item->name - 1) : ID_NONE;
     return word_at(program, item->name)->function && item->head == item->range.start &&
-           before != ID_SCOPE && before != '~';
+           before != ID_SCOPE && before != '~' && !word_at(program, item->name)->is_befriended;
 }
 
 static void write_function(lang_writer *out, const lang_item *item)
@@ -122,8 +126,6 @@ static void write_function(lang_writer *out, const lang_item *item)
         unwanted |= IS_STATIC | IS_EXTERN | (target_of(out) == SHOAL_TARGET_C ? IS_CONSTEXPR : 0);
         prefix = "static __device__";
     }
-    if (target_of(out) != SHOAL_TARGET_CUDA)
-        unwanted |= IS_NOINLINE;
     if (item->traits & IS_FORCEINLINE)
         unwanted |= IS_INLINE;
 

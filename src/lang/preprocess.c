@@ -361,6 +361,8 @@ lang_tokens shoal_lang_preprocess(lang_context *context)
     read_file(&pre, shoal_lang_common_prelude());
     flush(&pre);
     define_all(context, context->source->definitions);
+    /* A program may have had it through a header that is missing. */
+    read_file(&pre, shoal_lang_find_header(context, NULL, "assert.h", NULL));
     context->place = NULL;
     read_file(&pre, shoal_lang_main_file(context));
     flush(&pre);

@@ -169,24 +169,46 @@ static bool is_named(const lang_program *program, const lang_item *item)
     return false;
 }
 
-static bool wants_function(const lang_program *program, const lang_item *item)
+static bool have_like_parameters(const lang_program *program, const lang_item *a,
+                                 const lang_item *b)
+{
+    lang_range other = shoal_lang_first_entry(program, b->parameters);
+    FOR_EACH_ENTRY (entry, program, a->parameters) {
+        const lang_symbol *pair[] = {parameter_of(program, entry), parameter_of(program, other)};
+        if (!pair[0] || !pair[1] || pair[0]->declaration->type != pair[1]->declaration->type ||
+            (!pair[0]->declaration->type &&
+             word_at(program, pair[0]->declaration->named.start) !=
+                 word_at(program, pair[1]->declaration->named.start)))
+            return false;
+        other = shoal_lang_next_entry(program, other);
+    }
+    return !other.start;
+}
+
+/* Of a function that is not marked for a device, though a kernel uses its name. */
+static bool seems_the_hosts(const lang_program *program, const lang_item *item)
 {
     const lang_word *name = word_at(program, item->name);
-    if (is_kernel(item) || (item->name && !name->need))
+    if (name->has_device_function)
+        return item->kind == ITEM_FUNCTION || !(name->function->traits & IS_FOR_DEVICE) ||
+               !have_like_parameters(program, item, name->function);
+    /* `std::vector<int> sizes(3);` looks like a prototype. */
+    return item->name && !name->function && !(name->need & NEEDED_CALLED);
+}
+
+static bool wants_function(const lang_program *program, const lang_item *item)
+{
+    if (is_kernel(item) || (item->name && !word_at(program, item->name)->need))
         return false;
     size_t owner = find_owner(program, item);
-    bool is_wanted =
-        owner        ? word_at(program, owner)->need
-        : item->name ? is_named(program, item)
-                     : needs_nothing_new(program, (lang_range){item->parameters,
-                                                               skip(program, item->parameters)});
+    lang_range parameters = {item->parameters, skip(program, item->parameters)};
+    bool is_wanted = owner        ? word_at(program, owner)->need
+                     : item->name ? is_named(program, item)
+                                  : needs_nothing_new(program, parameters);
     if (!is_wanted || is_marked(program, item))
         return is_wanted;
-    if (owner ? is_special(program, item)
-              : name->has_device_function ||
-                    (item->name && !name->function && !(name->need & NEEDED_CALLED)))
-        return false;
-    return !has_host_code(program, item->range);
+    return !(owner ? is_special(program, item) : seems_the_hosts(program, item)) &&
+           !has_host_code(program, item->range);
 }
 
 /* A variable that is not marked for a device, and has a type from a header that is missing. */
@@ -219,22 +241,6 @@ static bool wants(const lang_program *program, const lang_item *item)
     if (item->is_replaced || item->kind == ITEM_INSTANCE || item->kind == ITEM_NAMESPACE)
         return false;
     return item->parameters ? wants_function(program, item) : wants_other(program, item);
-}
-
-static bool have_like_parameters(const lang_program *program, const lang_item *a,
-                                 const lang_item *b)
-{
-    lang_range other = shoal_lang_first_entry(program, b->parameters);
-    FOR_EACH_ENTRY (entry, program, a->parameters) {
-        const lang_symbol *pair[] = {parameter_of(program, entry), parameter_of(program, other)};
-        if (!pair[0] || !pair[1] || pair[0]->declaration->type != pair[1]->declaration->type ||
-            (!pair[0]->declaration->type &&
-             word_at(program, pair[0]->declaration->named.start) !=
-                 word_at(program, pair[1]->declaration->named.start)))
-            return false;
-        other = shoal_lang_next_entry(program, other);
-    }
-    return !other.start;
 }
 
 /* A program may have a float3 or a dot of its own. In C++ a function may also overload ours. */

@@ -157,12 +157,24 @@ static void flatten(const lang_program *program, shoal_kernel_facts *facts, uint
     facts->info = (shoal_kernel_info){facts->signature.name, count, words};
 }
 
+/* It calls a constexpr function, or names a class's constant. */
+static bool needs_a_compiler(const lang_program *program, lang_range value)
+{
+    for (size_t at = value.start; at < value.end; at++)
+        if (function_at(program, at) ||
+            (id_at(program, at) == ID_SCOPE && !word_at(program, at - 1)->is_namespace))
+            return true;
+    return false;
+}
+
 static uint32_t launch_bound_of(lang_program *program, const lang_kernel *kernel)
 {
     for (size_t at = kernel->item->head; at < kernel->item->body; at = skip(program, at)) {
         if (id_at(program, at) != ID_LAUNCH_BOUNDS || id_at(program, at + 1) != '(')
             continue;
         uint64_t bound;
+        if (needs_a_compiler(program, shoal_lang_first_entry(program, at + 1)))
+            return 0;
         if (!shoal_lang_value_of(program, shoal_lang_first_entry(program, at + 1), kernel->bindings,
                                  &bound) ||
             !bound || bound > INT32_MAX)

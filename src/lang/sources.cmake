@@ -32,7 +32,8 @@ function(shoal_add_front_end target)
     ${lang}/words.c
     ${lang}/wrappers.c
   )
-  foreach(name assert collectives common constants groups halves helper_math intrinsics std vectors)
+  foreach(name assert collectives common complex constants groups halves helper_math intrinsics
+               runtime std vectors)
     shoal_embed(${target} shoal_${name}_prelude ${lang}/preludes/${name}.h)
   endforeach()
   foreach(name ring split)

@@ -3,8 +3,9 @@
 
 static bool can_change(const lang_symbol *symbol)
 {
+    bool is_fixed = symbol->is_read_only && (!symbol->stars || symbol->initialiser.start);
     return symbol->role == ROLE_VARIABLE && symbol->storage == STORED_PLAINLY &&
-           !symbol->is_read_only && !symbol->is_function_pointer && !symbol->is_reference &&
+           !is_fixed && !symbol->is_function_pointer && !symbol->is_reference &&
            !is_template(symbol->item);
 }
 

@@ -130,6 +130,7 @@ typedef struct lang_word {
     bool is_namespace;
     bool is_in_std; /* our own namespace std has it */
     bool has_device_function;
+    bool is_befriended;
     bool is_outer;      /* it names a type, or something at file scope */
     uint8_t need;       /* the ways in which kept code mentions it */
     uint32_t uses;      /* SHOAL_USES_* of whatever has this name at file scope */

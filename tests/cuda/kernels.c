@@ -1,6 +1,7 @@
 /* The project's kernels through the front end and NVRTC. They are compiled and loaded, never run.
  */
 #include <glob.h>
+#include <stdio.h>
 
 #include "stand_in.h"
 #include "support/expect.h"
@@ -46,6 +47,57 @@ static void every_overload_of_the_prelude_compiles(void **state)
 {
     (void)state;
     expect_clean_build(SOURCE_FOLDER "/tests/cuda/overloads.cu", NULL);
+}
+
+static void whole_programs_compile(void **state)
+{
+    (void)state;
+    static const char *const programs[][5] = {
+        {"compaction", "keep<Above>"},
+        {"convolution"},
+        {"dot_products"},
+        {"intrinsics"},
+        {"last_block"},
+        {"layers"},
+        {"matrix_product", "multiply<16>"},
+        {"nbody", "attract<float>", "attract<double>"},
+        {"networks"},
+        {"particles"},
+        {"reductions", "sequential<int>", "unrolled<double, 64>", "by_tiles<float, 8>"},
+        {"stencil"},
+    };
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+        char path[sizeof SOURCE_FOLDER + 64];
+        (void)snprintf(path, sizeof path, SOURCE_FOLDER "/tests/cuda_files/%s.cu", programs[i][0]);
+        shoal_program *program;
+        expect_ok(shoal_program_build_file(
+            device, path, SHOAL_BUILD_OPTIONS(.kernels = programs[i] + 1), &program));
+        assert_string_equal(shoal_program_warnings(program), "");
+        shoal_program_release(program);
+    }
+}
+
+static void variables_are_found_in_the_module(void **state)
+{
+    (void)state;
+    shoal_program *program;
+    expect_ok(shoal_program_build(device,
+                                  "static __constant__ short unused[3]; int unmarked;"
+                                  "namespace a::b { namespace { __device__ int deep = 1; } }"
+                                  "__global__ void k() { a::b::deep += unmarked; }",
+                                  NULL, &program));
+    shoal_buffer *buffers[3];
+    assert_int_equal(shoal_program_variable_count(program), 3);
+    for (size_t i = 0; i < 3; i++)
+        expect_ok(shoal_program_variable(program, shoal_program_variable_at(program, i)->name,
+                                         &buffers[i]));
+    assert_int_equal(shoal_buffer_size(buffers[0]), 3 * sizeof(short));
+    int objects = stand_in.live_objects;
+    shoal_program_release(program);
+    assert_int_equal(stand_in.live_objects, objects);
+    for (size_t i = 0; i < 3; i++)
+        shoal_buffer_release(buffers[i]);
+    assert_int_equal(stand_in.live_objects, objects - 1);
 }
 
 static void expect_instructions(const char *kernel, const char *const *instructions)
@@ -101,6 +153,8 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_conformance_suite_compiles),
         cmocka_unit_test(the_examples_compile),
+        cmocka_unit_test(whole_programs_compile),
+        cmocka_unit_test(variables_are_found_in_the_module),
         cmocka_unit_test(wide_atomics_keep_their_signedness),
         cmocka_unit_test(tiles_load_in_the_background),
         cmocka_unit_test(every_overload_of_the_prelude_compiles),

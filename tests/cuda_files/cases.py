@@ -155,5 +155,18 @@ def formulas():
     yield Case("layers", "--kernel centre --block 32", given, {"out": np.arange(256) - 127.5})
 
 
-GROUPS = [saxpy, products, reductions, counts, networks, grids, physics, formulas]
+def intrinsics():
+    given, clean = {"failed": "zeros:1"}, {"failed": [0]}
+    four = {"four": "1,2,3,4"}
+    yield Case("intrinsics", "--kernel in_c --block 64", given | four, clean, is_c=True)
+    yield Case("intrinsics", "--kernel in_warps --block 64", given, clean)
+
+    edges = [0, 2**-25, 2**-24, 3 * 2**-25, 2**-14, 1 + 2**-11, 1 + 3 * 2**-11, 65519]
+    reals = np.float32([*edges, *(RANDOM.normal(size=248) * 2.0 ** RANDOM.integers(-26, 13, 248))])
+    given = {"halves": "out:256", "reals": reals}
+    expected = {"halves": reals.astype(np.float16)}
+    yield Case("intrinsics", "--kernel narrow --block 256", given, expected, arrange=np.float32)
+
+
+GROUPS = [intrinsics, saxpy, products, reductions, counts, networks, grids, physics, formulas]
 CASES = [case for group in GROUPS for case in group()]

@@ -11,6 +11,7 @@
 
 #include <shoal/constants.h>
 #include <shoal/ring.h>
+#include <shoal/runtime.h>
 #include <shoal/split.h>
 #include <shoal/vectors.h>
 #ifndef SHOAL_TARGET_CUDA
@@ -29,6 +30,7 @@
 #define CUDART_VERSION 12000
 #endif
 #define __grid_constant__
+#define __builtin_align__ __align__
 
 #define asc_atomic_inc atomicInc
 #define asc_atomic_dec atomicDec

@@ -55,6 +55,15 @@ inline float shoal_widen_half(unsigned bits_)
     SHOAL_OPERATOR(one, two, /, __hdiv) \
     inline one __hneg(one a_) { return -(float)a_; } \
     inline one __habs(one a_) { return fabsf(a_); } \
+    inline one hexp(one a_) { return expf(a_); } \
+    inline one hlog(one a_) { return logf(a_); } \
+    inline one hsqrt(one a_) { return sqrtf(a_); } \
+    inline one hrsqrt(one a_) { return rsqrtf(a_); } \
+    inline bool __heq(one a_, one b_) { return (float)a_ == (float)b_; } \
+    inline bool __hlt(one a_, one b_) { return (float)a_ < (float)b_; } \
+    inline bool __hle(one a_, one b_) { return (float)a_ <= (float)b_; } \
+    inline bool __hgt(one a_, one b_) { return (float)a_ > (float)b_; } \
+    inline bool __hge(one a_, one b_) { return (float)a_ >= (float)b_; } \
     inline one __hmin(one a_, one b_) { return fminf(a_, b_); } \
     inline one __hmax(one a_, one b_) { return fmaxf(a_, b_); } \
     inline one __hfma(one a_, one b_, one c_) { return fmaf(a_, b_, c_); } \
@@ -73,6 +82,8 @@ inline float shoal_widen_half(unsigned bits_)
     inline two __float2##kind##2_rn(float a_) { return {a_, a_}; } \
     inline two __float22##kind##2_rn(float2 a_) { return {a_.x, a_.y}; } \
     inline float2 __##kind##22float2(two a_) { return {a_.x, a_.y}; } \
+    inline one __low2##kind(two a_) { return a_.x; } \
+    inline one __high2##kind(two a_) { return a_.y; } \
     inline float __low2float(two a_) { return a_.x; } \
     inline float __high2float(two a_) { return a_.y; }
 

@@ -73,11 +73,6 @@ SHOAL_NATIVE struct dim3 {
 typedef uint3 dim3;
 #endif
 
-/* CUDA programs get the last two from the system's headers. */
-typedef unsigned char uchar;
-typedef unsigned short ushort;
-typedef unsigned long ulong;
-
 #undef SHOAL_NATIVE
 #undef SHOAL_MAKER
 #undef SHOAL_VECTORS

@@ -55,6 +55,11 @@ template <class Bits> struct shoal_any {
 #pragma GCC diagnostic ignored "-Wdiv-by-zero"
 #pragma GCC diagnostic warning "-Wreturn-type"
 
+#ifdef __cplusplus /* nvcc lets these pass */
+#pragma GCC diagnostic ignored "-Wnarrowing"
+#pragma GCC diagnostic ignored "-Wwrite-strings"
+#endif
+
 #ifdef __clang__ /* it would excuse these in a macro, but the user's macros come expanded */
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
 #pragma clang diagnostic ignored "-Wparentheses-equality"
@@ -84,7 +89,11 @@ template <class Bits> struct shoal_any {
     })
 
 /* A block stays on one thread of the host, so that thread's own storage is block memory. */
+#ifdef __cplusplus
+#define __shared__ static thread_local /* which allows an empty constructor */
+#else
 #define __shared__ static __thread
+#endif
 #define __global__ static inline
 #define __device__
 #define __constant__
@@ -193,6 +202,7 @@ SHOAL_INLINE void shoal_next_block(void)
 }
 
 SHOAL_EXTERN int printf(const char *, ...);
+SHOAL_EXTERN long shoal_clock(void) __asm__("clock");
 SHOAL_EXTERN int dprintf(int, const char *, ...);
 SHOAL_EXTERN void *memcpy(void *, const void *, size_t);
 SHOAL_EXTERN void *memmove(void *, const void *, size_t);
