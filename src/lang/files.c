@@ -10,9 +10,10 @@
 #include "lang/preprocess.h"
 
 extern const char shoal_assert_prelude[], shoal_collectives_prelude[], shoal_common_prelude[],
-    shoal_complex_prelude[], shoal_constants_prelude[], shoal_groups_prelude[], shoal_halves_prelude[],
-    shoal_helper_math_prelude[], shoal_intrinsics_prelude[], shoal_ring_prelude[],
-    shoal_runtime_prelude[], shoal_split_prelude[], shoal_std_prelude[], shoal_vectors_prelude[];
+    shoal_complex_prelude[], shoal_constants_prelude[], shoal_groups_prelude[],
+    shoal_halves_prelude[], shoal_helper_math_prelude[], shoal_intrinsics_prelude[],
+    shoal_ring_prelude[], shoal_runtime_prelude[], shoal_split_prelude[], shoal_std_prelude[],
+    shoal_vectors_prelude[];
 
 /* In messages their names are in angle brackets, which tells them from the user's files. */
 typedef struct built_in_header {
@@ -45,9 +46,8 @@ static const built_in_header built_in_headers[] = {
 static const built_in_header stand_ins[] = {
     {"<helper_math.h>", shoal_helper_math_prelude},
     {"<cutil_math.h>", shoal_helper_math_prelude},
-    {"<helper_cuda.h>",
-     "#ifndef MAX\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#endif\n"
-     "#ifndef MIN\n#define MIN(a, b) ((a) < (b) ? (a) : (b))\n#endif\n"},
+    {"<helper_cuda.h>", "#ifndef MAX\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#endif\n"
+                        "#ifndef MIN\n#define MIN(a, b) ((a) < (b) ? (a) : (b))\n#endif\n"},
     {"<helper_functions.h>", "#include <helper_cuda.h>\n"},
     {NULL, NULL},
 };

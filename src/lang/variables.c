@@ -4,9 +4,8 @@
 static bool can_change(const lang_symbol *symbol)
 {
     bool is_fixed = symbol->is_read_only && (!symbol->stars || symbol->initialiser.start);
-    return symbol->role == ROLE_VARIABLE && symbol->storage == STORED_PLAINLY &&
-           !is_fixed && !symbol->is_function_pointer && !symbol->is_reference &&
-           !is_template(symbol->item);
+    return symbol->role == ROLE_VARIABLE && symbol->storage == STORED_PLAINLY && !is_fixed &&
+           !symbol->is_function_pointer && !symbol->is_reference && !is_template(symbol->item);
 }
 
 static bool suits_target(const lang_program *program, lang_type type)

@@ -11,6 +11,8 @@ endif()
 find_program(SHOAL_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
 shoal_add_pytest(cuda_files
   SHOAL_COMMAND=$<TARGET_FILE:shoal_cli>
+  SHOAL_LIBRARY=$<TARGET_FILE:shoal_shared>
+  CC=${CMAKE_C_COMPILER}
   PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_SOURCE_DIR}/tests/run
 )
 if(NOT SHOAL_NVCC)

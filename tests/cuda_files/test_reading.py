@@ -31,7 +31,11 @@ def test_kernels_are_listed_with_their_parameters():
     [
         ("convolution", "--kernel by_texture", "convolution.cu:33: error: 'cudaTextureObject_t'"),
         ("convolution", "--kernel lane_numbers", "convolution.cu:40: error: only CUDA runs inline"),
-        ("reductions", "--kernel unrolled<int>", "arguments for unrolled<class T, unsigned THREADS>"),
+        (
+            "reductions",
+            "--kernel unrolled<int>",
+            "arguments for unrolled<class T, unsigned THREADS>",
+        ),
         ("reductions", "--kernel by_tiles<int,64>", "a tile has 1, 2, 4, 8, 16 or 32 threads"),
         ("matrix_structs", "A.rows=1", "missing a value for A.columns, A.cells, B.rows"),
         ("particles", "particles=zeros:1 time=1 wall=0 pull=1,2", "pull holds 3 numbers, but was"),
