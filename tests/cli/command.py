@@ -11,6 +11,8 @@ COMMAND = os.path.abspath(os.environ["SHOAL_COMMAND"])
 IS_SANITIZED = bool(os.environ.get("SHOAL_SANITIZE"))
 SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
+slow_if_sanitized = pytest.mark.skipif(IS_SANITIZED, reason="it is slow under a sanitizer")
+
 Result = subprocess.CompletedProcess[bytes]
 
 

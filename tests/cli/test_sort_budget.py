@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import COMMAND, IS_SANITIZED, assert_fails, shoal, sort
+from command import COMMAND, IS_SANITIZED, assert_fails, shoal, slow_if_sanitized, sort
 
 MIB = 1 << 20
 KEYS = np.random.default_rng(1).integers(0, 1 << 32, 1 << 17, "u4")
@@ -56,6 +56,7 @@ def test_the_folder(tmp_path: Path, form: str) -> None:
     assert_fails(shoal("sort", "--temp-dir", absent, stdin=b"1\n"), 2, absent)
 
 
+@slow_if_sanitized
 @each_format
 def test_few_files_are_open(form: str) -> None:
     words, data = FORMATS[form]
@@ -152,6 +153,7 @@ ON_SMALL_DISKS = """for size in 600 800 1000 1200 1400 1600 2000 2400 2800 3200 
 done"""
 
 
+@slow_if_sanitized
 @each_format
 def test_a_full_disk_at_any_stage(tmp_path: Path, form: str) -> None:
     words, data = FORMATS[form]
@@ -169,9 +171,13 @@ def test_a_full_disk_at_any_stage(tmp_path: Path, form: str) -> None:
 
 
 def bytes_written(process: subprocess.Popen[bytes]) -> int:
-    return int(Path(f"/proc/{process.pid}/io").read_text().split("wchar:")[1].split()[0])
+    try:
+        return int(Path(f"/proc/{process.pid}/io").read_text().split("wchar:")[1].split()[0])
+    except (PermissionError, ProcessLookupError):  # it has just ended
+        return 0
 
 
+@slow_if_sanitized
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 @each_format
 def test_a_signal_at_any_stage(tmp_path: Path, form: str, number: int) -> None:

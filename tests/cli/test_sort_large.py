@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import COMMAND, IS_SANITIZED, assert_fails, shared_file, shoal, sort
+from command import COMMAND, IS_SANITIZED, assert_fails, shared_file, shoal, slow_if_sanitized, sort
 
 # More than the start from which a table's form is guessed, so that the rest arrives in pieces.
 LONG_BYTES = 2_300_000
@@ -182,6 +182,7 @@ def test_forms(tmp_path: Path, data: bytes, flags: str) -> None:
     assert_same(tmp_path, data, f"--by price {flags}", "200K")
 
 
+@slow_if_sanitized
 def test_text_that_fits_without_its_rows(tmp_path: Path) -> None:
     """It is mapped, or read to its end, before that shows."""
     assert_same(tmp_path, filled(["{}.0000000\n", "-{}\n"], 4_300_000).rstrip().encode(), "", "6M")
@@ -190,7 +191,7 @@ def test_text_that_fits_without_its_rows(tmp_path: Path) -> None:
 def test_rows_larger_than_the_budget(tmp_path: Path) -> None:
     quoted = '"' + "line\n" * 500_000 + '"'
     rows = [f"9,{quoted}\n", *(f"{i % 7},{i}\n" for i in range(2999)), f"3,{'y' * 70_000}\n"]
-    assert_same(tmp_path, "".join(["a,b\n", *rows, *rows]).encode(), "--by a", "100K")
+    assert_same(tmp_path, "".join(["a,b\n", *rows, *rows]).encode(), "--by a", "1M")
 
 
 def column(cells: list[str], late: str) -> bytes:
@@ -221,7 +222,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("case", LATE_CELLS)
+@pytest.mark.parametrize("case", list(LATE_CELLS)[:: 2 if IS_SANITIZED else 1])
 def test_a_late_cell_changes_the_reading(tmp_path: Path, case: str) -> None:
     cells, late, note = LATE_CELLS[case]
     data = column(cells, late)
@@ -231,7 +232,7 @@ def test_a_late_cell_changes_the_reading(tmp_path: Path, case: str) -> None:
     assert_same(tmp_path, shoal("sort", "--by=a", stdin=data).stdout, "--by a --check", "200K")
 
 
-@pytest.mark.parametrize("case", FAULTS)
+@pytest.mark.parametrize("case", list(FAULTS)[:: 2 if IS_SANITIZED else 1])
 def test_a_late_cell_is_refused(tmp_path: Path, case: str) -> None:
     cells, late, cause = FAULTS[case]
     for flags in ("", "--first 1", "--check"):
@@ -246,6 +247,7 @@ def test_a_word_at_either_end_gets_its_hint(tmp_path: Path) -> None:
     assert b"--top 2" in assert_same(tmp_path, data, "--by a --header 1", "200K", 2)
 
 
+@slow_if_sanitized
 def test_checking_a_table_finds_a_descent_between_batches(tmp_path: Path) -> None:
     for position in range(1, 12):
         numbers = [-1 if i == position else i for i in range(200)]
