@@ -73,6 +73,7 @@ endif()
 include(cmake/install.cmake)
 if(SKBUILD)
   add_subdirectory(python)
+  return()
 endif()
 
 find_library(CMOCKA_LIBRARY cmocka)

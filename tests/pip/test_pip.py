@@ -27,8 +27,9 @@ print(shoal.argsort([3, 1, 2]).tolist(), x[0], shoal.__version__)
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     scratch = tmp_path_factory.getbasetemp()
-    # Equal relative paths let ccache serve every build after the first.
+    # The first build is made quick, and equal relative paths let ccache serve the others.
     environment = os.environ | {
+        "CMAKE_ARGS": "-DCMAKE_C_FLAGS_RELEASE=-O0 -DSHOAL_EMBED_PTX=OFF",
         "SKBUILD_BUILD_DIR": "build/pip",
         "CMAKE_C_COMPILER_LAUNCHER": shutil.which("ccache") or "",
         "CCACHE_BASEDIR": str(scratch),
