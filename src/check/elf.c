@@ -28,7 +28,8 @@ static const char *text_at(shoal_span strings, size_t offset)
     return is_ended ? strings.bytes + offset : "";
 }
 
-shoal_span shoal_elf_section(shoal_span file, const char *name)
+/* Zeros if there is none. */
+static Elf64_Shdr find_section(shoal_span file, const char *name)
 {
     Elf64_Ehdr header;
     Elf64_Shdr section;
@@ -38,9 +39,21 @@ shoal_span shoal_elf_section(shoal_span file, const char *name)
     for (size_t i = 0; i < header.e_shnum; i++) {
         read_entry(file, header.e_shoff + i * sizeof section, &section, sizeof section);
         if (strcmp(text_at(names, section.sh_name), name) == 0)
-            return part_of(file, section.sh_offset, section.sh_size);
+            return section;
     }
-    return (shoal_span){"", 0};
+    return (Elf64_Shdr){0};
+}
+
+shoal_span shoal_elf_section(shoal_span file, const char *name)
+{
+    const Elf64_Shdr section = find_section(file, name);
+    return part_of(file, section.sh_offset, section.sh_size);
+}
+
+size_t shoal_elf_statics(shoal_span file)
+{
+    const size_t data = find_section(file, ".data").sh_addr;
+    return data ? data : find_section(file, ".bss").sh_addr;
 }
 
 size_t shoal_elf_extent(shoal_span file)

@@ -17,6 +17,9 @@ shoal_span shoal_elf_section(shoal_span file, const char *name);
 /* The end of the addresses that the loaded file takes up. */
 size_t shoal_elf_extent(shoal_span file);
 
+/* The address at which its static variables start. They go on to the end. */
+size_t shoal_elf_statics(shoal_span file);
+
 /* A thread-local variable. */
 typedef struct shoal_elf_variable {
     const char *symbol;

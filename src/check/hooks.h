@@ -22,12 +22,13 @@ typedef struct shoal_switchboard {
     uint32_t thread[3], block[3], block_size[3], grid[3];
     uint32_t rank, threads;
     char *dynamic;
+    shoal_any_function *volatile step; /* at the start of each basic block, once time is up */
     shoal_any_function *hooks[SHOAL_MOST_HOOKS];
 } shoal_switchboard;
 
 typedef struct shoal_hook {
-    const char *name; /* as the kernel calls it */
-    shoal_any_function *function;
+    const char *name;             /* as the kernel calls it */
+    shoal_any_function *function; /* NULL to do nothing */
 } shoal_hook;
 
 /* In the order of the switchboard; NULL past the last. */

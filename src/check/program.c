@@ -9,11 +9,12 @@
 
 extern const char shoal_check_prelude_entry[], shoal_check_prelude_threads[];
 
-enum { MOST_OWN_FLAGS = 32 /* with a NULL */ };
+enum { MOST_OWN_FLAGS = 32 /* of both lists, with a NULL */ };
 
 static const char *const common_flags[] = {"-O0",
                                            "-w",
                                            "-fsanitize=thread",
+                                           "-fsanitize-coverage=trace-pc",
                                            "-fno-omit-frame-pointer",
                                            "-fno-lto",
                                            "-fno-builtin-printf",
@@ -135,6 +136,7 @@ static shoal_status examine(shoal_checked_program *checked)
                           "the compiler left out the lines or symbols that a check needs; remove "
                           "flags that strip them");
     checked->start = (uintptr_t)place.dli_fbase;
+    checked->statics = shoal_elf_statics(file);
     checked->extent = shoal_elf_extent(file);
     return SHOAL_OK;
 }

@@ -16,8 +16,8 @@ typedef struct shoal_block_array {
 typedef struct shoal_checked_program {
     shoal_module *module;
     shoal_switchboard *switchboard;
-    uintptr_t start; /* of the loaded module */
-    size_t extent;
+    uintptr_t start;        /* of the loaded module */
+    size_t extent, statics; /* as in elf.h */
     size_t anchor_offset;
     shoal_lines lines;
     shoal_block_array *arrays;

@@ -10,10 +10,6 @@
 
 extern const char shoal_check_prelude_last[];
 
-/* Some are called as the module is loaded, when the switchboard is empty. */
-static const char *const idle_hooks[] = {"__tsan_init", "__tsan_func_entry", "__tsan_func_exit",
-                                         "__tsan_atomic_signal_fence"};
-
 static const struct {
     const char *name;
     size_t offset;
@@ -36,20 +32,20 @@ static char *close_text(FILE *stream, char **text)
     return NULL;
 }
 
-static void write_label(FILE *out, const char *name)
+/* It just returns while its slot is empty, as all are when the module's constructors run. */
+static void write_hook(FILE *out, const char *name, size_t slot)
 {
     (void)fprintf(out, "\".globl %s; .hidden %s; %s: ", name, name, name);
-}
-
-static void write_jump(FILE *out, size_t offset)
-{
 #ifdef __aarch64__
-    (void)fprintf(out, "adrp x16, .Lshoal_board+%zu; ldr x16, [x16, :lo12:.Lshoal_board+%zu]; ",
-                  offset, offset);
-    (void)fputs("br x16\\n\"\n", out);
+    (void)fprintf(out,
+                  "adrp x16, .Lshoal_board+%zu; ldr x16, [x16, :lo12:.Lshoal_board+%zu]; "
+                  "cbz x16, 1f; br x16",
+                  slot, slot);
 #else
-    (void)fprintf(out, "jmp *.Lshoal_board+%zu(%%rip)\\n\"\n", offset);
+    (void)fprintf(out, "mov .Lshoal_board+%zu(%%rip), %%r11; test %%r11, %%r11; jz 1f; jmp *%%r11",
+                  slot);
 #endif
+    (void)fputs("; 1: ret\\n\"\n", out);
 }
 
 char *shoal_write_checked_prelude(void)
@@ -67,15 +63,10 @@ char *shoal_write_checked_prelude(void)
         (void)fprintf(out, "\".set shoal_checked_%s, .Lshoal_board+%zu\\n\"\n", variables[i].name,
                       variables[i].offset);
     (void)fputs("\".popsection; .pushsection .text; .balign 16\\n\"\n", out);
-    for (size_t i = 0; i < sizeof idle_hooks / sizeof *idle_hooks; i++) {
-        write_label(out, idle_hooks[i]);
-        (void)fputs("ret\\n\"\n", out);
-    }
+    write_hook(out, "__sanitizer_cov_trace_pc", offsetof(shoal_switchboard, step));
     const shoal_hook *hook = NULL;
-    for (size_t i = 0; (hook = shoal_hook_at(i)) != NULL; i++) {
-        write_label(out, hook->name);
-        write_jump(out, offsetof(shoal_switchboard, hooks) + i * sizeof hook->function);
-    }
+    for (size_t i = 0; (hook = shoal_hook_at(i)) != NULL; i++)
+        write_hook(out, hook->name, offsetof(shoal_switchboard, hooks) + i * sizeof hook->function);
     (void)fprintf(out, "\".popsection\");\n#define SHOAL_ARRAY_SPACING %d\n%s",
                   1 << SHOAL_ARRAY_SHIFT, shoal_check_prelude_last);
     return close_text(out, &text);

@@ -62,8 +62,10 @@ static subject subject_of(const shoal_trial *trial, const shoal_sighting *sighti
     } else {
         array.size = (int64_t)trial->areas[area].size;
         array.is_block = array.is_dynamic = !trial->areas[area].buffer;
+        const char *name = trial->plan->kernel->facts->dynamic_name;
+        name = name ? name : "extern __shared__";
         if (array.is_dynamic)
-            array.name = (shoal_span){"extern __shared__", strlen("extern __shared__")};
+            array.name = (shoal_span){name, strlen(name)};
         else
             name_buffer(trial, sighting, &array);
     }
@@ -180,8 +182,9 @@ static void word_stray_pointer(shoal_kept_finding *kept, const shoal_sighting *s
     kept->finding.message = shoal_keep_text(
         kept, "%s through %s is out of bounds", actions[stray->actors[0].action].noun,
         is_null ? "a null pointer" : "a pointer into no buffer or array");
-    kept->finding.hint = is_null ? "pass a buffer, or test the pointer first"
-                                 : "look for a pointer that was never set, or a huge index";
+    kept->finding.hint =
+        is_null ? "pass a buffer, or test the pointer first"
+                : "look for a pointer that was never set, a huge index, or a write to a constant";
 }
 
 static void word_access(shoal_kept_finding *kept, const shoal_trial *trial,
@@ -245,8 +248,8 @@ static void word_stop(shoal_kept_finding *kept, const shoal_trial *trial,
         finding->hint = "test the divisor first";
     } else {
         finding->message = "the kernel crashed: a bad access or instruction";
-        finding->hint = "look for an index outside a local array, a misaligned vector, a write to "
-                        "a constant, a missing return, or more than 128 KiB of stack";
+        finding->hint = "look for an index outside a local array, a misaligned vector, "
+                        "a missing return, or more than 128 KiB of stack";
     }
 }
 

@@ -1,4 +1,4 @@
-// Kernels with planted faults. test_kernels.py expects exactly the findings that the comments name,
+// Kernels with planted faults. planted.c expects exactly the findings that the comments name,
 // each at its comment's line. A `launch` comment changes the usual launch: 2 blocks of 64 threads,
 // in=iota:128 out=out:128 sum=zeros:128 n=128.
 #include <assert.h>
@@ -260,7 +260,7 @@ __global__ void bins_without_atomics(ARGUMENTS) // launch --shared 16
     if (threadIdx.x < 4)
         bins[threadIdx.x] = 0;
     __syncthreads();
-    out[ME] = bins[in[ME] % 4]++; // finds race extern
+    out[ME] = bins[in[ME] % 4]++; // finds race bins
 }
 
 __global__ void is_right_only_for_one_thread(ARGUMENTS) // launch --grid 2
@@ -400,7 +400,7 @@ __global__ void indexes_a_block_array_by_the_grid(ARGUMENTS) // launch --grid 11
 __global__ void gets_too_little_block_memory(ARGUMENTS) // launch --shared 64
 {
     extern __shared__ int words[];
-    words[threadIdx.x] = out[ME] = 0; // finds out-of-bounds extern
+    words[threadIdx.x] = out[ME] = 0; // finds out-of-bounds words
 }
 
 __global__ void assumes_a_small_block(ARGUMENTS) // launch --items 128

@@ -37,7 +37,7 @@ ADD = "--kernel add --items 4 x=iota:4 y=out:4 n=4"
 
 
 def fault(kernel, words):
-    usual = "in=iota:128 out=out:128 sum=zeros:128 n=128 --compiler g++ --compiler-flags=-Og"
+    usual = "in=iota:128 out=out:128 sum=zeros:128 n=128"
     return check("faults.cu", f"--kernel {kernel} {words} {usual}", cwd=HERE)
 
 

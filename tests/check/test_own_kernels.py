@@ -10,6 +10,10 @@ import pytest
 from checking import ROOT, check
 from command import shoal
 
+pytestmark = pytest.mark.skipif(
+    bool(os.environ.get("SHOAL_SANITIZE")), reason="their time goes to compiling kernels"
+)
+
 WATCHED = os.environ | {"SHOAL_CHECK": "1"}
 LARGER = {
     "histogram": "--grid 3 x=random:3001 n=3001 counts=zeros:256",
@@ -45,7 +49,6 @@ def test_host_programs(name):
     assert (result.returncode, result.stderr) == (0, b"")
 
 
-@pytest.mark.skipif("SHOAL_TEST_BRIEFLY" in os.environ, reason="too slow under a sanitizer")
 def test_conformance_suite():
     """All but blocks/fences, whose 200 rounds are left to `make test-check-slow`."""
     cases = "ascend atomics language launches pointers queues reals ring tiles warps blocks/three"

@@ -252,7 +252,7 @@ ALWAYS_INLINE shoal_shadow *shadow_of(uintptr_t address, size_t size)
 
 ALWAYS_INLINE bool is_private(uintptr_t address)
 {
-    return address - shoal_run.stacks < shoal_run.stack_bytes;
+    return shoal_run.own_stack_top - address <= shoal_run.own_stack_bytes;
 }
 
 ALWAYS_INLINE bool is_releasing(void)

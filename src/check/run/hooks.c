@@ -113,6 +113,10 @@ static const shoal_hook other_hooks[] = {
     HOOK("printf", print),
     HOOK("dprintf", keep_assertion),
     HOOK("abort", abort_kernel),
+    {"__tsan_init", NULL},
+    {"__tsan_func_entry", NULL},
+    {"__tsan_func_exit", NULL},
+    {"__tsan_atomic_signal_fence", NULL},
     {NULL, NULL},
 };
 

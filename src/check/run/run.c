@@ -73,6 +73,7 @@ void shoal_run_as_child(const shoal_trial *trial)
         .slot_shift = trial->slot_shift,
         .stacks = (uintptr_t)trial->stacks->first_top - trial->stacks->stride,
         .stack_bytes = threads * trial->stacks->stride,
+        .own_stack_bytes = trial->stacks->stride,
         .module = trial->program->start,
         .module_bytes = trial->program->extent,
         .thread_count = threads,
@@ -88,7 +89,7 @@ void shoal_run_as_child(const shoal_trial *trial)
     (void)shoal_reset_float_state();
     shoal_catch_signals();
     shoal_run_all_blocks();
-    shoal_stop_timers();
+    shoal_stop_timer();
     shoal_list_touched_bytes();
     shoal_end_run(SHOAL_FINISHED);
 }

@@ -134,6 +134,7 @@ typedef struct shoal_run_state {
     bool has_parked;
 
     uintptr_t slots, slot_bytes, stacks, stack_bytes, storage, storage_bytes, module, module_bytes;
+    uintptr_t own_stack_top, own_stack_bytes; /* of the running thread */
     unsigned slot_shift;
     uint16_t *site_at; /* for each address in the module, once it is known */
     shoal_shadow *shadows;
@@ -279,7 +280,7 @@ bool shoal_unpark_block(void); /* false if none is parked */
 
 /* signals.c */
 void shoal_catch_signals(void);
-void shoal_stop_timers(void);
+void shoal_stop_timer(void);
 _Noreturn void shoal_crash(int signal_number);
 
 #endif

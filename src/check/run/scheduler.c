@@ -92,6 +92,7 @@ static void run_thread(shoal_warp *warp, uint32_t rank)
     if (is_fresh)
         start_thread(thread);
     thread->state = THREAD_READY;
+    shoal_run.own_stack_top = (uintptr_t)shoal_top_of_stack(thread->stack);
     (void)shoal_switch(&shoal_run.scheduler, &thread->fiber);
 
     const uint32_t lane = 1U << rank % SHOAL_WARP_LANES;

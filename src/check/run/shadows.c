@@ -120,10 +120,20 @@ static bool is_in_storage(uintptr_t address)
     return address - shoal_run.storage < shoal_run.storage_bytes;
 }
 
+/* Constants and static variables, which are not observed. */
+static bool is_modules_own(uintptr_t address, shoal_action action)
+{
+    const uintptr_t offset = address - shoal_run.module;
+    return offset < shoal_run.module_bytes &&
+           (action == SHOAL_READS ||
+            (offset >= shoal_run.trial->program->statics &&
+             address - (uintptr_t)shoal_run.board >= sizeof *shoal_run.board));
+}
+
 void shoal_judge_stray_access(uintptr_t address, size_t size, shoal_action action,
                               shoal_caller caller)
 {
-    if (address - shoal_run.module < shoal_run.module_bytes)
+    if (is_modules_own(address, action))
         return;
     const uint16_t site = site_of(caller);
     if (site == ENTRY_SITE)

@@ -9,20 +9,19 @@
 enum {
     HANDLER_STACK_BYTES = 1 << 18,
     TICK_MICROSECONDS = 10000,
-    SAMPLE_MICROSECONDS = 50,
-    SAMPLES = 1500
+    STEPS_FOLLOWED = 1 << 18,
+    MOST_IDLE_TICKS = 10
 };
 
-static void set_timer(int which, long microseconds)
+static void set_timer(long microseconds)
 {
     const struct itimerval timer = {{0, microseconds}, {0, microseconds}};
-    (void)setitimer(which, &timer, NULL);
+    (void)setitimer(ITIMER_PROF, &timer, NULL);
 }
 
-void shoal_stop_timers(void)
+void shoal_stop_timer(void)
 {
-    set_timer(ITIMER_PROF, 0);
-    set_timer(ITIMER_REAL, 0);
+    set_timer(0);
 }
 
 static _Noreturn void stop(shoal_finding_kind kind, shoal_actor actor, int signal_number)
@@ -51,45 +50,57 @@ static shoal_caller interrupted_code(const void *context)
 #endif
 }
 
+/* False if the signal struck outside the kernel's own code. */
+static bool locate(const void *context)
+{
+    const uint16_t site = shoal_look_up_site(interrupted_code(context));
+    if (site >= FIRST_SITE)
+        shoal_run.threads[shoal_run.rank].site = site;
+    return site >= FIRST_SITE;
+}
+
 static void on_crash(int signal_number, siginfo_t *details, void *context)
 {
     if (details->si_code <= 0) /* another process sent it */
         shoal_end_run(SHOAL_DIED);
-    const uint16_t site = shoal_look_up_site(interrupted_code(context));
-    if (site >= FIRST_SITE)
-        shoal_run.threads[shoal_run.rank].site = site;
+    (void)locate(context);
     shoal_crash(signal_number);
 }
 
-/* Where a timer strikes is chance. So that the finding repeats, it is the least of many samples:
- * the earliest block and thread, in the outermost function that runs, at its first line. */
-static void on_sample(int signal_number, siginfo_t *details, void *context)
+/* Where the timer strikes is chance. So that the finding repeats, the kernel is followed for a
+ * while after it, to take the earliest block and thread, and the first line of the outermost
+ * function. */
+static volatile sig_atomic_t steps;
+
+static void follow_step(void)
 {
-    (void)signal_number;
-    (void)details;
-    static unsigned taken;
     static shoal_actor chosen;
-    static uint64_t least_depth = UINT64_MAX;
-    const shoal_line *const *lines = shoal_run.trial->log->sites;
-    const shoal_caller code = interrupted_code(context);
-    const uint16_t site = shoal_look_up_site(code);
+    static unsigned least_depth = UINT_MAX;
+    static uintptr_t seen[256];
+    const shoal_caller step = CALLER();
     const shoal_actor running = shoal_actor_in_block(shoal_run.rank, SHOAL_RUNS);
-    if (taken++ == 0)
+    if (steps++ == 0)
         chosen = running;
     if (running.block < chosen.block ||
         (running.block == chosen.block && running.rank < chosen.rank)) {
         chosen.block = running.block;
         chosen.rank = running.rank;
     }
-    const uint64_t depth = shoal_count_user_calls(code);
+    if (steps == STEPS_FOLLOWED)
+        stop(SHOAL_FINDING_TIMEOUT, chosen, 0);
+    uintptr_t *last = &seen[step.address % (sizeof seen / sizeof *seen)];
+    if (*last == step.address)
+        return;
+    *last = step.address;
+    const shoal_line *const *lines = shoal_run.trial->log->sites;
+    const uint16_t site = site_of(step);
+    const unsigned depth = shoal_count_user_calls(step);
     if (site >= FIRST_SITE &&
         (depth < least_depth ||
          (depth == least_depth && lines[site]->number < lines[chosen.site]->number))) {
         least_depth = depth;
         chosen.site = site;
     }
-    if (taken == SAMPLES)
-        stop(SHOAL_FINDING_TIMEOUT, chosen, 0);
 }
 
 static double processor_seconds(void)
@@ -105,17 +116,23 @@ static void on_tick(int signal_number, siginfo_t *details, void *context)
 {
     (void)signal_number;
     (void)details;
-    (void)context;
     static uint64_t blocks_ended;
+    static sig_atomic_t steps_before = -1;
+    static unsigned idle_ticks;
     const double limit = shoal_run.trial->time_limit;
     const double seconds = processor_seconds();
     if (limit == 0 && blocks_ended != shoal_run.blocks_ended)
         start_seconds = seconds;
     blocks_ended = shoal_run.blocks_ended;
-    if (seconds - start_seconds < (limit > 0 ? limit : SHOAL_SECONDS_PER_BLOCK))
+    if (!shoal_run.board->step &&
+        seconds - start_seconds < (limit > 0 ? limit : SHOAL_SECONDS_PER_BLOCK))
         return;
-    set_timer(ITIMER_PROF, 0);
-    set_timer(ITIMER_REAL, SAMPLE_MICROSECONDS);
+    shoal_run.board->step = follow_step;
+    /* An empty loop has no steps. */
+    idle_ticks = steps == steps_before ? idle_ticks + 1 : 0;
+    steps_before = steps;
+    if (idle_ticks > 0 && (locate(context) || idle_ticks > MOST_IDLE_TICKS))
+        stop(SHOAL_FINDING_TIMEOUT, shoal_actor_in_block(shoal_run.rank, SHOAL_RUNS), 0);
 }
 
 /* Under ThreadSanitizer, sigaction holds a timer's signals back until the C library is next called,
@@ -150,10 +167,9 @@ void shoal_catch_signals(void)
     for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++)
         handle(crashes[i], on_crash);
     handle(SIGPROF, on_tick);
-    handle(SIGALRM, on_sample);
     sigset_t none;
     (void)sigemptyset(&none);
     (void)sigprocmask(SIG_SETMASK, &none, NULL);
     start_seconds = processor_seconds();
-    set_timer(ITIMER_PROF, TICK_MICROSECONDS);
+    set_timer(TICK_MICROSECONDS);
 }
