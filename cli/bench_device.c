@@ -26,7 +26,7 @@ static int add_all_devices(bench_devices *devices)
     int code = EXIT_DONE;
     for (size_t i = 0; i < shoal_device_count() && code == EXIT_DONE; i++) {
         const shoal_device_info *info = shoal_device_at(i);
-        if (info->backend == SHOAL_BACKEND_CPU || shoal_check_backend(info->backend) == SHOAL_OK)
+        if (info->backend == SHOAL_BACKEND_CPU || shoal_backend_status(info->backend) == SHOAL_OK)
             code = add_device(info->selector, devices);
         else
             (void)fail(EXIT_DONE, "leaving out %s: %s", info->selector, shoal_last_error());

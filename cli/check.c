@@ -118,7 +118,7 @@ static void begin_json(const check *done)
     printf(",\n  \"block_threads\": [");
     for (size_t i = 0; shoal_findings_block_threads(findings, i) > 0; i++)
         printf("%s%u", i == 0 ? "" : ", ", shoal_findings_block_threads(findings, i));
-    printf("],\n  \"faults\": %zu,\n  \"findings\": [", shoal_findings_faults(findings));
+    printf("],\n  \"faults\": %zu,\n  \"findings\": [", shoal_findings_fault_count(findings));
     for (size_t i = 0; i < shoal_findings_count(findings); i++) {
         printf("%s\n    ", i == 0 ? "" : ",");
         print_json_finding(shoal_findings_at(findings, i));
@@ -143,7 +143,7 @@ static void print_text(const check *done)
     (void)fflush(stream);
     if (!isatty(STDERR_FILENO))
         return;
-    const size_t faults = shoal_findings_faults(done->findings);
+    const size_t faults = shoal_findings_fault_count(done->findings);
     (void)fprintf(stderr, "%s: %zu fault%s, with blocks of", done->job.kernel->name, faults,
                   faults == 1 ? "" : "s");
     for (size_t i = 0; shoal_findings_block_threads(done->findings, i) > 0; i++)
@@ -170,7 +170,7 @@ static int report(const check *done, kernel_results *results)
         return code;
     if (wants_json)
         begin_json(done);
-    results->has_faults = shoal_findings_faults(done->findings) > 0;
+    results->has_faults = shoal_findings_fault_count(done->findings) > 0;
     code = wants_json || has_ended(done->findings) ? report_results(results) : EXIT_VERDICT;
     if (wants_json)
         printf("\n}\n");

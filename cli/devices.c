@@ -83,7 +83,7 @@ static void print_text(void)
         print_device(shoal_device_at(i));
     }
     for (shoal_backend backend = SHOAL_BACKEND_CPU; backend <= SHOAL_BACKEND_CUDA; backend++) {
-        if (shoal_check_backend(backend) != SHOAL_OK)
+        if (shoal_backend_status(backend) != SHOAL_OK)
             printf("\n%-9s can't run kernels: %s\n", backend_names[backend], shoal_last_error());
     }
 }
@@ -116,7 +116,7 @@ static void print_json(void)
     }
     printf("\n  ],\n  \"backends\": [");
     for (shoal_backend backend = SHOAL_BACKEND_CPU; backend <= SHOAL_BACKEND_CUDA; backend++) {
-        const bool is_available = shoal_check_backend(backend) == SHOAL_OK;
+        const bool is_available = shoal_backend_status(backend) == SHOAL_OK;
         printf("%s\n    {\"name\": \"%s\", \"available\": %s",
                backend == SHOAL_BACKEND_CPU ? "" : ",", backend_names[backend],
                json_bool(is_available));

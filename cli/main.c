@@ -58,7 +58,7 @@ static void print_help(FILE *stream)
 static int start(const struct subcommand *command, int argc, char **argv)
 {
     set_subcommand_name(command->name);
-    int code = exit_code_of(shoal_check_environment());
+    int code = exit_code_of(shoal_environment_status());
     for (size_t i = 0; code == EXIT_DONE && configurable[i] != NULL; i++) {
         if (strcmp(command->name, configurable[i]->name) == 0)
             code = expand_config(configurable[i], configurable, &argc, &argv);

@@ -109,7 +109,7 @@ static int test_device(selftest *test, const char *selector)
     int code = exit_code_of(shoal_device_open(selector, &device));
     if (code == EXIT_DONE) {
         test->device = shoal_device_describe(device);
-        code = exit_code_of(shoal_check_backend(test->device->backend));
+        code = exit_code_of(shoal_backend_status(test->device->backend));
     }
     if (code == EXIT_DONE)
         code = run_suite(test, device);

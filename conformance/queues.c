@@ -25,7 +25,7 @@ static void *read_all(trial *t, shoal_buffer *buffer)
     return copy;
 }
 
-static shoal_buffer *new_counting_buffer(trial *t, shoal_memory memory)
+static shoal_buffer *new_counting_buffer(trial *t, shoal_memory_kind memory)
 {
     uint32_t values[COUNT];
     for (uint32_t i = 0; i < COUNT; i++)

@@ -81,7 +81,7 @@ void *new_memory(trial *t, size_t bytes)
     return held->host;
 }
 
-shoal_buffer *new_buffer(trial *t, size_t bytes, shoal_memory memory, const void *initial)
+shoal_buffer *new_buffer(trial *t, size_t bytes, shoal_memory_kind memory, const void *initial)
 {
     holding *held = new_holding(t);
     require_ok(t, shoal_buffer_create(t->device, bytes, memory, initial, &held->buffer));

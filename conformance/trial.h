@@ -54,7 +54,7 @@ bool is_simulator(const trial *t);
 
 /* Zeroed host memory. */
 void *new_memory(trial *t, size_t bytes);
-shoal_buffer *new_buffer(trial *t, size_t bytes, shoal_memory memory, const void *initial);
+shoal_buffer *new_buffer(trial *t, size_t bytes, shoal_memory_kind memory, const void *initial);
 
 /* Zeroed host memory with a buffer behind it, which `launch` keeps equal to it. */
 void *new_array(trial *t, size_t count, size_t element_size);

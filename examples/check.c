@@ -21,7 +21,7 @@ int main(void)
 
     for (size_t i = 0; i < shoal_findings_count(findings); i++)
         (void)fputs(shoal_findings_at(findings, i)->text, stdout);
-    const bool has_passed = findings && shoal_findings_faults(findings) == 0;
+    const bool has_passed = findings && shoal_findings_fault_count(findings) == 0;
 
     shoal_findings_release(findings);
     shoal_buffer_release(total);

@@ -20,7 +20,7 @@ static shoal_buffer *x, *y;
 /* One block, unless tuning tries or has saved another number. */
 static const shoal_launch_size size = {sizeof size, .grid = {1}, .flags = SHOAL_LAUNCH_ANY_GRID};
 
-static shoal_status there_and_back(void *context, shoal_trial *trial)
+static shoal_status there_and_back(shoal_trial *trial, void *context)
 {
     (void)context;
     shoal_status status =
@@ -61,8 +61,8 @@ int main(int argc, char **argv)
         (void)fprintf(stderr, "%s\n", shoal_last_error());
     else
         printf("Tuning made both launches %.1f times as fast, and one alone %.1f times.\n",
-               both->baseline->seconds / both->best->seconds,
-               one->baseline->seconds / one->best->seconds);
+               both->reference->seconds / both->best->seconds,
+               one->reference->seconds / one->best->seconds);
     shoal_tune_report_release(both);
     shoal_tune_report_release(one);
     shoal_buffer_release(x);

@@ -38,7 +38,7 @@ BENCH_EXPORT uint32_t bench_default_threads()
 // What is wrong with SHOAL_ISA or SHOAL_THREADS, or nullptr.
 BENCH_EXPORT const char *bench_environment_error()
 {
-    return shoal_check_environment() == SHOAL_OK ? nullptr : shoal_last_error();
+    return shoal_environment_status() == SHOAL_OK ? nullptr : shoal_last_error();
 }
 
 BENCH_EXPORT const char *bench_compiler()

@@ -163,7 +163,7 @@ void benchmark(const settings &chosen)
         race_on(chosen.device, chosen);
         return;
     }
-    need(shoal_check_backend(SHOAL_BACKEND_OPENCL));
+    need(shoal_backend_status(SHOAL_BACKEND_OPENCL));
     for (size_t i = 0; i < shoal_device_count(); i++)
         if (shoal_device_at(i)->backend == SHOAL_BACKEND_OPENCL)
             race_on(shoal_device_at(i)->selector, chosen);

@@ -59,10 +59,10 @@ static void list_sweeps(const shoal_device *device, const kernel_case *test,
                         int64_t values[2][SHOAL_MAX_USUAL_VALUES + 1], shoal_sweep sweeps[2])
 {
     values[0][0] = 0;
-    size_t blocks = 1 + shoal_usual_values(device, "block", &values[0][1]);
+    size_t blocks = 1 + shoal_tune_usual_values(device, "block", &values[0][1]);
     while (values[0][blocks - 1] > MOST_THREADS)
         blocks--;
-    size_t grids = shoal_usual_values(device, "grid", values[1]);
+    size_t grids = shoal_tune_usual_values(device, "grid", values[1]);
     sweeps[0] = (shoal_sweep){"block", values[0], blocks};
     sweeps[1] = (shoal_sweep){"grid", values[1], test->by_items ? 1 : grids};
 }
@@ -80,7 +80,7 @@ static bool judge_kernel(shoal_device *device, kernel_case *test)
                            SHOAL_ARGUMENTS(test->input, test->output, N),
                            SHOAL_TUNE_OPTIONS(.flags = SHOAL_TUNE_NO_SAVE, .budget = BUDGET,
                                               .sweeps = sweeps, .sweep_count = 2 - test->by_items,
-                                              .baseline = (int64_t[]){0, 1}),
+                                              .reference = (int64_t[]){0, 1}),
                            &report));
     contest entry = {test->name,
                      shoal_device_describe(device)->selector,

@@ -114,7 +114,7 @@ static bool judge_sort(const shoal_device_info *device, bool has_all, sort_case 
 int judge_sorts(shoal_device *device, bool has_all)
 {
     static sort_case test;
-    shoal_sort_report *report = NULL;
+    shoal_tune_sort_report *report = NULL;
     must(shoal_tune_sort(device, SHOAL_U32, 0, 0,
                          SHOAL_TUNE_OPTIONS(.flags = SHOAL_TUNE_NO_SAVE, .budget = BUDGET),
                          &report));
@@ -134,7 +134,7 @@ int judge_sorts(shoal_device *device, bool has_all)
         misses += !judge_sort(shoal_device_describe(device), has_all, &test,
                               is_bitonic ? report->bitonic : report->radix);
     }
-    shoal_sort_report_release(report);
+    shoal_tune_sort_report_release(report);
     shoal_buffer_release(test.buffer);
     shoal_queue_release(test.queue);
     free(test.unsorted);

@@ -140,7 +140,7 @@ static bool parse_tolerance(const char *text, double *tolerance)
     return false;
 }
 
-static bool parse_memory_kind(const char *text, shoal_memory *kind)
+static bool parse_memory_kind(const char *text, shoal_memory_kind *kind)
 {
     *kind = strcmp(text, "shared") == 0 ? SHOAL_MEMORY_SHARED : SHOAL_MEMORY_DEVICE;
     if (*kind == SHOAL_MEMORY_SHARED || strcmp(text, "device") == 0)

@@ -31,7 +31,7 @@ typedef struct kernel_request {
     const char *compiler;
     char *compiler_text; /* a copy of --compiler-flags, cut up into the next */
     const char *compiler_flags[MOST_COMPILER_FLAGS + 1];
-    shoal_memory memory_kind;
+    shoal_memory_kind memory_kind;
     word_list values;  /* ARG=VALUE */
     word_list prints;  /* ARG */
     word_list saves;   /* ARG=FILE */

@@ -99,7 +99,7 @@ static void find_reason(tuning *run)
     (void)snprintf(run->reason, sizeof run->reason, "%.*s", (int)strcspn(line, "\n"), line);
 }
 
-static shoal_status run_trial(void *context, shoal_trial *trial)
+static shoal_status run_trial(shoal_trial *trial, void *context)
 {
     tuning *run = context;
     const int code = ask_for_trial(run, trial->values);
@@ -114,7 +114,7 @@ static shoal_status run_trial(void *context, shoal_trial *trial)
     return SHOAL_OK;
 }
 
-static bool goes_on(void *context, const shoal_tune_report *so_far)
+static bool goes_on(const shoal_tune_report *so_far, void *context)
 {
     const tuning *run = context;
     if (run->fatal_code == EXIT_DONE)
@@ -209,7 +209,7 @@ static int search(tuning *run, shoal_tune_report **report)
     const shoal_status status =
         shoal_tune(NULL, run_trial,
                    SHOAL_TUNE_OPTIONS(.sweeps = sweeps, .sweep_count = run->space.count,
-                                      .baseline = run->baseline, .progress = goes_on,
+                                      .reference = run->baseline, .progress = goes_on,
                                       .budget = left > 0 ? left : LEAST_BUDGET, .context = run),
                    report);
     end_progress();
@@ -225,7 +225,7 @@ static bool leads_its_macros(const tuning *run, const shoal_tune_report *report,
         if (have_same_macros(&run->space, one->values, report->candidates[i]->values))
             return false;
     }
-    return one->verdict == SHOAL_VERDICT_ACCEPTED && one->seconds < report->baseline->seconds;
+    return one->verdict == SHOAL_VERDICT_ACCEPTED && one->seconds < report->reference->seconds;
 }
 
 /* Sizes are saved for the code that ran. So beside the winner's, the best sizes for other macros

@@ -85,7 +85,7 @@ static void print_advice(const search_space *space, const shoal_tune_report *rep
     printf("\nBest:");
     print_flags(space, report->best->values);
     putchar('\n');
-    if (report->baseline->seconds < CLEARLY_FASTER * report->best->seconds)
+    if (report->reference->seconds < CLEARLY_FASTER * report->best->seconds)
         printf("The reference is faster still, so add its settings to the sweeps.\n");
     if (is_saved)
         printf("Saved for later launches of this kernel that leave the %s open.\n",

@@ -23,11 +23,11 @@ typedef struct crossing {
     const char *small, *large;
     uint64_t from;
     size_t count;
-    const shoal_sort_timing *timings;
+    const shoal_tune_sort_timing *timings;
     bool may_be_unknown; /* which a `from` of 0 then means */
 } crossing;
 
-static bool goes_on(void *context, const shoal_tune_report *so_far)
+static bool goes_on(const shoal_tune_report *so_far, void *context)
 {
     const sort_tuning *run = context;
     show_progress(so_far, host_seconds() - run->start, run->budget);
@@ -87,7 +87,7 @@ static void print_crossing(const char *title, crossing ways)
     printf("\n%s:\n\n  %10s  %8s  %8s  the share of their total that %s took\n", title, "keys",
            ways.small, ways.large, ways.large);
     for (size_t i = 0; i < ways.count; i++) {
-        const shoal_sort_timing *timing = &ways.timings[i];
+        const shoal_tune_sort_timing *timing = &ways.timings[i];
         const cell small = time_cell(timing->small_seconds);
         const cell large = time_cell(timing->large_seconds);
         printf("  %10" PRIu64 "  %8s  %8s  ", timing->n, small.text, large.text);
@@ -104,7 +104,7 @@ static void print_crossing(const char *title, crossing ways)
 }
 
 static void print_class(const tune_request *request, size_t value_size,
-                        const shoal_sort_report *report)
+                        const shoal_tune_sort_report *report)
 {
     const bool as_json = request->launch.wants_json;
     const char *type = shoal_type_name(request->type);
@@ -136,7 +136,7 @@ static void print_class(const tune_request *request, size_t value_size,
 }
 
 static void print_reports(const sort_tuning *run, const shoal_device_info *device,
-                          shoal_sort_report *const reports[CLASSES])
+                          shoal_tune_sort_report *const reports[CLASSES])
 {
     const bool as_json = run->request->launch.wants_json;
     const double seconds = host_seconds() - run->start;
@@ -167,7 +167,7 @@ static int open_device(const tune_request *request, shoal_device **device)
 }
 
 static int tune_class(sort_tuning *run, shoal_device *device, size_t index,
-                      shoal_sort_report **report)
+                      shoal_tune_sort_report **report)
 {
     const double least = 1e-9; /* 0 would ask for the default */
     const tune_request *request = run->request;
@@ -193,13 +193,13 @@ static int tune_device(void *context)
         return code;
     const shoal_device_info *info = shoal_device_describe(device);
     blame_crashes_on("a sort on %s", info->selector);
-    shoal_sort_report *reports[CLASSES] = {NULL};
+    shoal_tune_sort_report *reports[CLASSES] = {NULL};
     for (size_t i = 0; i < CLASSES && code == EXIT_DONE && info->backend != SHOAL_BACKEND_CPU; i++)
         code = tune_class(run, device, i, &reports[i]);
     if (code == EXIT_DONE)
         print_reports(run, info, reports);
     for (size_t i = 0; i < CLASSES; i++)
-        shoal_sort_report_release(reports[i]);
+        shoal_tune_sort_report_release(reports[i]);
     shoal_device_release(device);
     return code;
 }

@@ -10,7 +10,7 @@ enum { LARGEST_NEAR_FACTOR = 8, WARP_THREADS = 32 };
 
 static const char *const setting_names[SETS_MACRO] = {"block", "grid", "memory"};
 
-static const char *memory_name(shoal_memory kind)
+static const char *memory_name(shoal_memory_kind kind)
 {
     return kind == SHOAL_MEMORY_SHARED ? "shared" : "device";
 }

@@ -40,7 +40,7 @@ static int width_of(const search_view *view, size_t sweep)
     size_t width = strlen(view->names[sweep]);
     for (size_t i = 0; i <= report->candidate_count; i++) {
         const shoal_candidate *one =
-            i < report->candidate_count ? report->candidates[i] : report->baseline;
+            i < report->candidate_count ? report->candidates[i] : report->reference;
         const cell value = view->spell(view->context, sweep, one->values[sweep]);
         width = strlen(value.text) > width ? strlen(value.text) : width;
     }
@@ -60,9 +60,9 @@ static void print_row(const search_view *view, const shoal_candidate *one)
     }
     const cell time = time_cell(one->seconds);
     printf("  %8s  %5.0f%%  %4" PRIu32 "  %7.2fx%s%s\n", time.text,
-           100 * one->spread / one->seconds, one->runs, report->baseline->seconds / one->seconds,
+           100 * one->spread / one->seconds, one->runs, report->reference->seconds / one->seconds,
            one == report->candidates[0] ? "  best" : "",
-           one == report->baseline ? "  reference" : "");
+           one == report->reference ? "  reference" : "");
 }
 
 static void print_table(const search_view *view)
@@ -72,15 +72,15 @@ static void print_table(const search_view *view)
         printf("  %*s", width_of(view, sweep), view->names[sweep]);
     printf("  %8s  %6s  %4s  %8s\n", "time", "spread", "runs", "speed-up");
     size_t timed = 0;
-    bool has_baseline = false;
+    bool has_reference = false;
     for (; timed < report->candidate_count && is_accepted(report->candidates[timed]); timed++) {
         if (timed < MOST_TIMED_ROWS) {
             print_row(view, report->candidates[timed]);
-            has_baseline |= report->candidates[timed] == report->baseline;
+            has_reference |= report->candidates[timed] == report->reference;
         }
     }
-    if (!has_baseline)
-        print_row(view, report->baseline);
+    if (!has_reference)
+        print_row(view, report->reference);
     const size_t rejected = report->candidate_count - timed;
     for (size_t i = 0; i < rejected && i < MOST_REJECTED_ROWS; i++)
         print_row(view, report->candidates[timed + i]);
@@ -152,7 +152,7 @@ void print_search_json(const search_view *view, const char *indent)
     printf(",\n%s\"trials\": %" PRIu64, indent, report->trials);
     printf(",\n%s\"settled\": %s", indent, json_bool(report->is_settled));
     printf(",\n%s\"reference\": ", indent);
-    print_candidate_json(view, report->baseline);
+    print_candidate_json(view, report->reference);
     printf(",\n%s\"best\": ", indent);
     if (report->best == report->candidates[0])
         print_candidate_json(view, report->best);

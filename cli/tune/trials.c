@@ -37,8 +37,8 @@ static int describe_device(const char *selector, device_facts *facts)
     facts->has_two_memories =
         info->backend != SHOAL_BACKEND_CPU && (info->features & SHOAL_FEATURE_SHARED_MEMORY) != 0;
     facts->max_block_threads = info->max_block_threads;
-    facts->block_count = shoal_usual_values(device, "block", facts->blocks);
-    facts->grid_count = shoal_usual_values(device, "grid", facts->grids);
+    facts->block_count = shoal_tune_usual_values(device, "block", facts->blocks);
+    facts->grid_count = shoal_tune_usual_values(device, "grid", facts->grids);
     shoal_device_release(device);
     return EXIT_DONE;
 }
@@ -179,7 +179,7 @@ static shoal_status save_size(const kernel_job *job, const shoal_launch_size *si
 {
     size_t count = 0;
     const shoal_argument *arguments = launch_arguments(job, &count);
-    return shoal_save_launch_size(job->program, job->kernel->name, size, arguments, count);
+    return shoal_tune_save_launch(job->program, job->kernel->name, size, arguments, count);
 }
 
 /* A grid is saved for buffers of these very lengths, and a program's own have no margins. */

@@ -15,7 +15,7 @@ typedef enum shoal_argument_kind {
 
 /* A pointer parameter takes a buffer of the same device, or a NULL one. An integer parameter takes
  * any integer that it can hold, and a floating-point one any number. A struct takes its bytes, or
- * an argument for each member. The launch copies both.  */
+ * an argument for each member. The launch copies both. This struct never grows. */
 typedef struct shoal_argument {
     uint64_t kind; /* a shoal_argument_kind */
     union {
@@ -78,15 +78,15 @@ static inline shoal_argument shoal_members_argument(const shoal_argument *member
     return argument;
 }
 
-static inline shoal_argument shoal_same_argument(shoal_argument argument)
+static inline shoal_argument shoal_private_same(shoal_argument argument)
 {
     return argument;
 }
 
 /* clang-format off */
-#define SHOAL_ARGUMENT_MAKERS(each) \
+#define SHOAL_PRIVATE_MAKERS(each) \
     each(shoal_buffer *, shoal_buffer_argument) \
-    each(shoal_argument, shoal_same_argument) \
+    each(shoal_argument, shoal_private_same) \
     each(float, shoal_real_argument) \
     each(double, shoal_real_argument) \
     each(char, shoal_signed_argument) \
@@ -105,18 +105,18 @@ static inline shoal_argument shoal_same_argument(shoal_argument argument)
 
 /* SHOAL_ARGUMENTS(x, y, n) stands for the last two arguments of shoal_launch, in C11 and C++11. It
  * takes 1 to 16 values, evaluated once each: buffers, numbers or shoal_arguments. Anything else,
- * such as a pointer to host memory, fails to compile. */
+ * such as a pointer to host memory, fails to compile. SHOAL_ARGUMENT(x) makes a single one. */
 #ifdef __cplusplus
 extern "C++" {
-#define SHOAL_ARGUMENT_OVERLOAD(type, make)                                                        \
-    static inline shoal_argument shoal_argument_of(type value)                                     \
+#define SHOAL_PRIVATE_OVERLOAD(type, make)                                                         \
+    static inline shoal_argument shoal_private_argument(type value)                                \
     {                                                                                              \
         return make(value);                                                                        \
     }
-SHOAL_ARGUMENT_MAKERS(SHOAL_ARGUMENT_OVERLOAD)
-static inline shoal_argument shoal_argument_of(const void *host_memory) = delete;
+SHOAL_PRIVATE_MAKERS(SHOAL_PRIVATE_OVERLOAD)
+static inline shoal_argument shoal_private_argument(const void *host_memory) = delete;
 
-template <size_t count> struct shoal_argument_list {
+template <size_t count> struct shoal_private_arguments {
     shoal_argument items[count];
     const shoal_argument *data() const
     {
@@ -125,42 +125,44 @@ template <size_t count> struct shoal_argument_list {
 };
 
 template <typename... types>
-static inline shoal_argument_list<sizeof...(types)> shoal_list_arguments(types... values)
+static inline shoal_private_arguments<sizeof...(types)> shoal_private_list(types... values)
 {
     static_assert(sizeof...(types) <= 16, "SHOAL_ARGUMENTS takes at most 16 values");
-    return {{shoal_argument_of(values)...}};
+    return {{shoal_private_argument(values)...}};
 }
 }
-#define SHOAL_ARGUMENTS(...) shoal_list_arguments(__VA_ARGS__).data(), SHOAL_COUNT(__VA_ARGS__)
-#else
-#define SHOAL_ARGUMENT_CASE(type, make) , type : (make) /* NOLINT(bugprone-macro-parentheses) */
-#define SHOAL_ARGUMENT(value) _Generic((value)SHOAL_ARGUMENT_MAKERS(SHOAL_ARGUMENT_CASE))(value)
+#define SHOAL_ARGUMENT(value) shoal_private_argument(value)
 #define SHOAL_ARGUMENTS(...)                                                                       \
-    (const shoal_argument[]){SHOAL_LIST(SHOAL_COUNT(__VA_ARGS__), __VA_ARGS__)},                   \
-        SHOAL_COUNT(__VA_ARGS__)
+    shoal_private_list(__VA_ARGS__).data(), SHOAL_PRIVATE_COUNT(__VA_ARGS__)
+#else
+#define SHOAL_PRIVATE_CASE(type, make) , type : (make) /* NOLINT(bugprone-macro-parentheses) */
+#define SHOAL_ARGUMENT(value) _Generic((value)SHOAL_PRIVATE_MAKERS(SHOAL_PRIVATE_CASE))(value)
+#define SHOAL_ARGUMENTS(...)                                                                       \
+    (const shoal_argument[]){SHOAL_PRIVATE_LIST(SHOAL_PRIVATE_COUNT(__VA_ARGS__), __VA_ARGS__)},   \
+        SHOAL_PRIVATE_COUNT(__VA_ARGS__)
 
-#define SHOAL_LIST(count, ...) SHOAL_LIST_OF(count, __VA_ARGS__)
-#define SHOAL_LIST_OF(count, ...) SHOAL_LIST_##count(__VA_ARGS__)
-#define SHOAL_LIST_1(a) SHOAL_ARGUMENT(a)
-#define SHOAL_LIST_2(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_1(__VA_ARGS__)
-#define SHOAL_LIST_3(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_2(__VA_ARGS__)
-#define SHOAL_LIST_4(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_3(__VA_ARGS__)
-#define SHOAL_LIST_5(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_4(__VA_ARGS__)
-#define SHOAL_LIST_6(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_5(__VA_ARGS__)
-#define SHOAL_LIST_7(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_6(__VA_ARGS__)
-#define SHOAL_LIST_8(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_7(__VA_ARGS__)
-#define SHOAL_LIST_9(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_8(__VA_ARGS__)
-#define SHOAL_LIST_10(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_9(__VA_ARGS__)
-#define SHOAL_LIST_11(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_10(__VA_ARGS__)
-#define SHOAL_LIST_12(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_11(__VA_ARGS__)
-#define SHOAL_LIST_13(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_12(__VA_ARGS__)
-#define SHOAL_LIST_14(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_13(__VA_ARGS__)
-#define SHOAL_LIST_15(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_14(__VA_ARGS__)
-#define SHOAL_LIST_16(a, ...) SHOAL_ARGUMENT(a), SHOAL_LIST_15(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST(count, ...) SHOAL_PRIVATE_LIST_OF(count, __VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_OF(count, ...) SHOAL_PRIVATE_LIST_##count(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_1(a) SHOAL_ARGUMENT(a)
+#define SHOAL_PRIVATE_LIST_2(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_1(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_3(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_2(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_4(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_3(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_5(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_4(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_6(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_5(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_7(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_6(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_8(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_7(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_9(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_8(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_10(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_9(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_11(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_10(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_12(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_11(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_13(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_12(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_14(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_13(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_15(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_14(__VA_ARGS__)
+#define SHOAL_PRIVATE_LIST_16(a, ...) SHOAL_ARGUMENT(a), SHOAL_PRIVATE_LIST_15(__VA_ARGS__)
 #endif
 
-#define SHOAL_COUNT(...)                                                                           \
-    SHOAL_17TH(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
-#define SHOAL_17TH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, ...) q
+#define SHOAL_PRIVATE_COUNT(...)                                                                   \
+    SHOAL_PRIVATE_17TH(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
+#define SHOAL_PRIVATE_17TH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, ...) q
 
 #endif

@@ -1,4 +1,5 @@
-/* What every part of shoal shares: statuses, key types, options and facts about this process. */
+/* What every part of shoal shares: statuses, key types, options and facts about this process.
+ * The rules at the top of <shoal/shoal.h> hold. */
 #ifndef SHOAL_BASE_H
 #define SHOAL_BASE_H
 
@@ -6,8 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SHOAL_VERSION_MAJOR 0
-#define SHOAL_VERSION_MINOR 1
+#define SHOAL_VERSION_MAJOR 1
+#define SHOAL_VERSION_MINOR 0
 #define SHOAL_VERSION_PATCH 0
 
 #if defined(__GNUC__)
@@ -20,6 +21,7 @@
 extern "C" {
 #endif
 
+/* Later releases may add failures, so take any status but SHOAL_OK as one. */
 typedef enum shoal_status {
     SHOAL_OK = 0,
     SHOAL_ERROR_ARGUMENT = 1,    /* an argument is wrong; nothing was changed */
@@ -61,7 +63,7 @@ typedef enum shoal_algorithm {
 #define SHOAL_DESCENDING 0x1U /* largest first; equal keys still keep their input order */
 #define SHOAL_NAN_FIRST 0x2U  /* NaNs before all numbers instead of after them */
 
-#define SHOAL_MAX_THREADS 1024
+#define SHOAL_MAX_THREADS 1024 /* a larger options.threads is an error */
 
 typedef struct shoal_device shoal_device;
 
@@ -91,6 +93,11 @@ typedef struct shoal_options {
  * belongs to the library and lasts until this thread's next failure. */
 SHOAL_API const char *shoal_last_error(void);
 
+/* For callbacks, and libraries that report failures as shoal does: makes a copy of `text` this
+ * thread's shoal_last_error(), of which it may be a part. NULL is taken as "". If memory has run
+ * out, only the start of a long message is kept. */
+SHOAL_API void shoal_set_last_error(const char *text);
+
 /* The version of the library in use, as "MAJOR.MINOR.PATCH". */
 SHOAL_API const char *shoal_version(void);
 
@@ -108,9 +115,14 @@ SHOAL_API const char *shoal_isa(void);
  * once, or else the least of the affinity mask and the cgroup's CPU quota. */
 SHOAL_API uint32_t shoal_default_threads(void);
 
-/* The library ignores a SHOAL_ISA or SHOAL_THREADS that it can't read, so that a typing error in a
- * shell can't leave data unsorted. This reports such a value, as SHOAL_ERROR_ARGUMENT. */
-SHOAL_API shoal_status shoal_check_environment(void);
+/* The bytes of memory that the machine has, or the limit of this process's cgroup if that is less.
+ * It is not what is free, and takes no account of rlimits. Each call reads it anew. */
+SHOAL_API size_t shoal_memory_limit(void);
+
+/* The library ignores a SHOAL_ISA or SHOAL_THREADS that it can't read, and a SHOAL_TRACE that it
+ * can't write, so that a typing error in a shell can't leave data unsorted. This reports such a
+ * value, as SHOAL_ERROR_ARGUMENT. */
+SHOAL_API shoal_status shoal_environment_status(void);
 
 #ifdef __cplusplus
 }

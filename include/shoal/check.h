@@ -93,7 +93,7 @@ SHOAL_API size_t shoal_findings_count(const shoal_findings *findings);
 SHOAL_API const shoal_finding *shoal_findings_at(const shoal_findings *findings, size_t index);
 
 /* How many of them are faults. With none, the kernel has passed. */
-SHOAL_API size_t shoal_findings_faults(const shoal_findings *findings);
+SHOAL_API size_t shoal_findings_fault_count(const shoal_findings *findings);
 
 /* The threads in a block of each launch that was checked, and 0 past the last. */
 SHOAL_API uint32_t shoal_findings_block_threads(const shoal_findings *findings, size_t launch);

@@ -3,7 +3,8 @@
  *
  * The device "cuda:N" is CUDA's device N, in its primary context: the one that CUDA's runtime
  * library uses. Every call leaves the caller's current context as it was. What is wrapped stays the
- * caller's, and must outlast the handle and the work queued on it. */
+ * caller's, and must outlast the handle and the work queued on it. The rules at the top of
+ * <shoal/device.h> hold. */
 #ifndef SHOAL_CUDA_H
 #define SHOAL_CUDA_H
 

@@ -60,7 +60,7 @@ SHOAL_API size_t shoal_device_count(void);
 SHOAL_API const shoal_device_info *shoal_device_at(size_t index);
 
 /* SHOAL_OK if the back end can run kernels. Else the message says why not, and what to install. */
-SHOAL_API shoal_status shoal_check_backend(shoal_backend backend);
+SHOAL_API shoal_status shoal_backend_status(shoal_backend backend);
 
 /* `selector` is "cpu", "opencl", "opencl:N", "cuda", "cuda:N", "gpu" (the best one, or an error) or
  * "auto" (the best GPU, else the CPU). "cpu", for which NULL also stands, loads no driver. Opening
@@ -85,15 +85,16 @@ SHOAL_API shoal_status shoal_queue_mark(shoal_queue *queue, shoal_mark **mark);
 SHOAL_API shoal_status shoal_mark_seconds(shoal_mark *start, shoal_mark *end, double *seconds);
 SHOAL_API void shoal_mark_release(shoal_mark *mark);
 
-typedef enum shoal_memory {
+typedef enum shoal_memory_kind {
     SHOAL_MEMORY_DEVICE = 0, /* the host reaches it by copies */
     SHOAL_MEMORY_SHARED = 1  /* also through shoal_buffer_host; needs SHOAL_FEATURE_SHARED_MEMORY */
-} shoal_memory;
+} shoal_memory_kind;
 
 /* `size` bytes, which may be 0, aligned for any type. They are copied from `initial` before the
  * call returns; with NULL they are unspecified. */
-SHOAL_API shoal_status shoal_buffer_create(shoal_device *device, size_t size, shoal_memory memory,
-                                           const void *initial, shoal_buffer **buffer);
+SHOAL_API shoal_status shoal_buffer_create(shoal_device *device, size_t size,
+                                           shoal_memory_kind memory, const void *initial,
+                                           shoal_buffer **buffer);
 SHOAL_API size_t shoal_buffer_size(const shoal_buffer *buffer);
 
 /* The host's pointer to shared memory, or NULL for other buffers. The host may use it while no

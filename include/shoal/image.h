@@ -41,7 +41,11 @@ typedef struct shoal_emit_options {
         sizeof(shoal_emit_options), 0, NULL, NULL, 0                                               \
     }
 
-/* It belongs to the library, and may grow at its end. */
+/* As an argument, in C. */
+#define SHOAL_EMIT_OPTIONS(...)                                                                    \
+    (&(const shoal_emit_options){.struct_size = sizeof(shoal_emit_options), __VA_ARGS__})
+
+/* It lasts until shoal_emitted_release, and grows at the end. */
 typedef struct shoal_emitted {
     const char *text;         /* of the C file */
     const char *warnings;     /* and notes on targets that were left out: a line each, or "" */

@@ -46,8 +46,9 @@ typedef struct shoal_build_options {
 #define SHOAL_BUILD_OPTIONS(...)                                                                   \
     (&(const shoal_build_options){.struct_size = sizeof(shoal_build_options), __VA_ARGS__})
 
-/* Compiles `source`, or loads it from the cache. After SHOAL_ERROR_COMPILE, shoal_last_error has
- * the compiler's messages, with the source's own file names and lines. */
+/* Compiles `source`, or loads it from the cache, and blocks meanwhile. After SHOAL_ERROR_COMPILE,
+ * shoal_last_error has the compiler's messages, with the source's own file names and lines. Having
+ * no compiler is SHOAL_ERROR_UNAVAILABLE. */
 SHOAL_API shoal_status shoal_program_build(shoal_device *device, const char *source,
                                            const shoal_build_options *options,
                                            shoal_program **program);
@@ -64,7 +65,8 @@ SHOAL_API void shoal_program_release(shoal_program *program);
 #define SHOAL_PARAMETER_BOOL 0x4U   /* its type, SHOAL_U8, stands for bool */
 #define SHOAL_PARAMETER_STRUCT 0x8U /* it is, or points to, a struct or a vector such as float4 */
 
-/* A parameter, a member of a struct, or a variable. It belongs to the program. */
+/* A parameter, a member of a struct, or a variable. It belongs to the program, and grows at the
+ * end, as shoal_kernel_info does. */
 typedef struct shoal_parameter_info {
     const char *name;
     const char *spelling; /* its type as written: "const float *" */
@@ -106,9 +108,8 @@ SHOAL_API shoal_status shoal_program_variable(shoal_program *program, const char
 
 /* Give `grid` or `items`. A y or z of 0 is 1. With `block` left out, a kernel that uses SHOAL_FOR
  * and no warp function, or a launch by `items`, gets a tuned size, or else one that suits the
- * device; any other
- * __aicore__ kernel gets one thread a block; the rest get an error. `struct_size` works as in
- * shoal_options. */
+ * device; any other __aicore__ kernel gets one thread a block; the rest get an error.
+ * `struct_size` works as in shoal_options. */
 typedef struct shoal_launch_size {
     uint32_t struct_size;
     uint32_t grid[3];      /* blocks */

@@ -22,6 +22,7 @@ SHOAL_API shoal_status shoal_search(const void *sorted, size_t n, shoal_type typ
                                     void *indices, shoal_type index_type,
                                     const shoal_options *options);
 
+/* This struct never grows. */
 typedef struct shoal_sorted_run {
     const void *keys;
     const void *values; /* unused when value_size is 0 */

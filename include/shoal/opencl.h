@@ -2,7 +2,8 @@
  * header: pass each cl_context, cl_device_id, cl_command_queue and cl_mem as it is.
  *
  * shoal retains the handles that it wraps, so the caller may release its own at any time. Memory
- * given as a pointer stays the caller's, and must outlast the buffer and the work queued on it. */
+ * given as a pointer stays the caller's, and must outlast the buffer and the work queued on it.
+ * The rules at the top of <shoal/device.h> hold. */
 #ifndef SHOAL_OPENCL_H
 #define SHOAL_OPENCL_H
 

@@ -1,5 +1,5 @@
 /* Timing launches and copies. The rules at the top of <shoal/device.h> hold. The environment
- * variable SHOAL_TRACE=FILE traces a whole program instead, and shoal_check_environment tells if
+ * variable SHOAL_TRACE=FILE traces a whole program instead, and shoal_environment_status tells if
  * that file can't be written. */
 #ifndef SHOAL_PROFILE_H
 #define SHOAL_PROFILE_H

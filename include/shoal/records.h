@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/* A key inside a record. This struct never grows. */
 typedef struct shoal_field {
     size_t offset; /* in the record: offsetof */
     shoal_type type;
@@ -22,6 +23,7 @@ SHOAL_API shoal_status shoal_sort_records(void *records, size_t n, size_t record
                                           const shoal_field *fields, size_t field_count,
                                           const shoal_options *options);
 
+/* A key for each row. This struct never grows. */
 typedef struct shoal_column {
     const void *keys;
     shoal_type type;

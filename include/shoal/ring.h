@@ -27,8 +27,8 @@ typedef enum shoal_ring_result {
  * memory. */
 SHOAL_API size_t shoal_ring_bytes(size_t capacity);
 
-/* Makes an empty ring in the `size` bytes at `ring`, which is aligned to 8 bytes. A ring needs no
- * tearing down:
+/* Makes an empty ring in the `size` bytes at `ring`, which is aligned to 8 bytes. Too small a size
+ * is SHOAL_ERROR_ARGUMENT. Nothing here allocates, and a ring needs no tearing down:
  *
  *     shoal_ring *ring = malloc(shoal_ring_bytes(100));
  *     shoal_ring_init(ring, shoal_ring_bytes(100), 100); */

@@ -38,10 +38,6 @@ SHOAL_API shoal_status shoal_scratch_size(shoal_operation operation, size_t n, s
                                           size_t item_size, size_t count,
                                           const shoal_options *options, size_t *size);
 
-/* The bytes of memory that the machine has, or the limit of this process's cgroup if that is less.
- * It is not what is free, and takes no account of rlimits. Each call reads it anew. */
-SHOAL_API size_t shoal_memory_limit(void);
-
 #ifdef __cplusplus
 }
 #endif

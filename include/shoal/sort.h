@@ -7,7 +7,8 @@
  *
  * Here and in the rest of the family: arrays stay the caller's, need no alignment, and may be NULL
  * when they are empty. An array that is written must overlap no other. Calls block until they are
- * done, and a call that fails changes nothing.
+ * done. One that fails changes nothing, unless a device has failed: the arrays then hold the same
+ * elements, pairs intact. shoal_scratch_size gives the extra memory that each call takes.
  *
  * shoal_sort, shoal_sort_pairs and shoal_argsort run on options.device, by options.algorithm. The
  * rest accept both, and run on the CPU. A device other than the CPU needs a copy of the arrays on

@@ -3,7 +3,7 @@
  *
  * The calls block, and run their callbacks on the caller's thread. They may be made from several
  * threads at once, but timings then disturb each other. A candidate that crashes takes the process
- * with it: the command `shoal tune` survives that. */
+ * with it: the command `shoal tune` survives that. A report is the caller's to release. */
 #ifndef SHOAL_TUNE_H
 #define SHOAL_TUNE_H
 
@@ -15,26 +15,26 @@ extern "C" {
 
 #define SHOAL_MAX_SWEEPS 16
 
-/* One setting, and the values to try, best in rising order.
+/* One setting, and the values to try, best in rising order. This struct never grows.
  *
  * The library itself applies the sweeps named "block" and "grid", to each launch of the callback's
  * thread that leaves that size open, also by a SHOAL_LAUNCH_ANY_* flag. For them 0 is the untuned
- * size, and a `count` of 0 asks for that and shoal_usual_values. */
+ * size, and a `count` of 0 asks for that and shoal_tune_usual_values. */
 typedef struct shoal_sweep {
     const char *name; /* 1 to 63 bytes, with no '=' */
     const int64_t *values;
     size_t count;
 } shoal_sweep;
 
-#define SHOAL_TUNE_IGNORED                                                                         \
-    0x1U /* what the buffer ends up with may depend on the threads' order                          \
-          */
+/* What the buffer ends up with may depend on the threads' order, so it is not compared. */
+#define SHOAL_TUNE_BUFFER_IGNORED 0x1U
 
-/* A buffer that the work changes. All of it is restored before each trial, and compared after. */
+/* A buffer that the work changes. All of it is restored before each trial, and compared after.
+ * This struct never grows. */
 typedef struct shoal_tune_buffer {
     shoal_buffer *buffer;
     shoal_type type; /* the tolerance holds for SHOAL_F32 and SHOAL_F64; all else must be equal */
-    uint32_t flags;  /* SHOAL_TUNE_IGNORED */
+    uint32_t flags;  /* SHOAL_TUNE_BUFFER_IGNORED */
 } shoal_tune_buffer;
 
 typedef enum shoal_verdict {
@@ -65,10 +65,10 @@ typedef struct shoal_candidate {
 
 typedef struct shoal_tune_report {
     size_t sweep_count;
-    const char *const *names;        /* of the sweeps */
-    const shoal_candidate *baseline; /* the reference: the first candidate that ran */
-    const shoal_candidate *best;     /* the baseline, if none of the sweeps' own was accepted */
-    size_t candidate_count;          /* how many of the `combinations` were tried */
+    const char *const *names;         /* of the sweeps */
+    const shoal_candidate *reference; /* the first candidate that ran */
+    const shoal_candidate *best;      /* the reference, if none of the sweeps' own was accepted */
+    size_t candidate_count;           /* how many of the `combinations` were tried */
     const shoal_candidate *const *candidates; /* the best, the rest by time, the rejected */
     uint64_t combinations;
     uint64_t trials;
@@ -79,11 +79,11 @@ typedef struct shoal_tune_report {
 
 /* Does the work once, with the trial's values, and need not wait for the queue. A failure rejects
  * the candidate, with shoal_last_error as the reason. */
-typedef shoal_status shoal_trial_function(void *context, shoal_trial *trial);
+typedef shoal_status shoal_trial_function(shoal_trial *trial, void *context);
 
-/* Called after each trial. Until the search ends, `best` and `baseline` may be NULL, and
+/* Called after each trial. Until the search ends, `best` and `reference` may be NULL, and
  * `candidates` is in the order of their first trials. False ends it, and nothing is saved. */
-typedef bool shoal_progress_function(void *context, const shoal_tune_report *so_far);
+typedef bool shoal_progress_function(const shoal_tune_report *so_far, void *context);
 
 #define SHOAL_TUNE_NO_SAVE 0x1U
 
@@ -95,7 +95,7 @@ typedef struct shoal_tune_options {
     size_t sweep_count;
     /* Values to try first, one for each sweep, which win only if the sweeps have them. By default
      * 0 for "block" and "grid", and the first value of any other. */
-    const int64_t *baseline;
+    const int64_t *reference;
     const shoal_tune_buffer *buffers;
     size_t buffer_count;
     double tolerance; /* floats may differ by this, or by this share of a reference above 1 */
@@ -143,37 +143,37 @@ SHOAL_API int64_t shoal_tuned_value(const shoal_device *device, const char *name
 
 /* Fills in what is worth trying for the sweep "block" or "grid" on this device, and returns how
  * many values that is; 0 for any other name. */
-SHOAL_API size_t shoal_usual_values(const shoal_device *device, const char *sweep,
-                                    int64_t values[SHOAL_MAX_USUAL_VALUES]);
+SHOAL_API size_t shoal_tune_usual_values(const shoal_device *device, const char *sweep,
+                                         int64_t values[SHOAL_MAX_USUAL_VALUES]);
 
 /* Saves a size that was found in some other way, as if tuning had. Its flags say whether the block,
- * the grid or both are saved. SHOAL_ERROR_UNAVAILABLE if there is nowhere to
- * save. */
-SHOAL_API shoal_status shoal_save_launch_size(shoal_program *program, const char *kernel,
+ * the grid or both are saved. SHOAL_ERROR_UNAVAILABLE if there is nowhere to save. */
+SHOAL_API shoal_status shoal_tune_save_launch(shoal_program *program, const char *kernel,
                                               const shoal_launch_size *size,
                                               const shoal_argument *arguments,
                                               size_t argument_count);
 
-/* Median times for `n` keys, of the way that suits few keys and of the one that suits many. */
-typedef struct shoal_sort_timing {
+/* Median times for `n` keys, of the way that suits few keys and of the one that suits many. This
+ * struct never grows. */
+typedef struct shoal_tune_sort_timing {
     uint64_t n;
     double small_seconds, large_seconds;
-} shoal_sort_timing;
+} shoal_tune_sort_timing;
 
 /* It belongs to the library, and grows at the end. Timings are by rising size. */
-typedef struct shoal_sort_report {
+typedef struct shoal_tune_sort_report {
     uint64_t n, bitonic_n; /* the keys with which each algorithm's parameters were searched */
     const shoal_tune_report *radix, *bitonic;
     uint64_t radix_from; /* SHOAL_ALGORITHM_AUTO is bitonic for fewer keys */
     size_t radix_timing_count;
-    const shoal_sort_timing *radix_timings; /* bitonic and radix, of a buffer */
+    const shoal_tune_sort_timing *radix_timings; /* bitonic and radix, of a buffer */
     /* The device "auto" is the CPU for fewer keys. UINT64_MAX: always. 0: a GPU lost at every size,
      * but `n` was too small to tell, so an estimate goes on deciding. */
     uint64_t device_from;
     size_t device_timing_count;
-    const shoal_sort_timing *device_timings; /* the CPU and the device, of host memory */
+    const shoal_tune_sort_timing *device_timings; /* the CPU and the device, of host memory */
     bool is_saved;
-} shoal_sort_report;
+} shoal_tune_sort_report;
 
 /* Tunes an OpenCL or CUDA device's sorts of keys as wide as `type`, and finds the crossovers up to
  * `n` keys (0: 2^24 on a GPU, and else 2^20). A `value_size` of 0 is for keys alone, and 4 or 8 for
@@ -182,8 +182,8 @@ typedef struct shoal_sort_report {
  * that is measured. `report` may be NULL. */
 SHOAL_API shoal_status shoal_tune_sort(shoal_device *device, shoal_type type, size_t value_size,
                                        size_t n, const shoal_tune_options *options,
-                                       shoal_sort_report **report);
-SHOAL_API void shoal_sort_report_release(shoal_sort_report *report);
+                                       shoal_tune_sort_report **report);
+SHOAL_API void shoal_tune_sort_report_release(shoal_tune_sort_report *report);
 
 #ifdef __cplusplus
 }

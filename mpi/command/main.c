@@ -77,7 +77,7 @@ static int parse_sort(int argc, char **argv, sort_request *asked)
     if (asked->output_path == NULL || asked->output_path[0] == '\0')
         return fail_usage("give -o and the name of the file to write");
     asked->input_path = argv[optind];
-    return exit_code_of(shoal_check_environment());
+    return exit_code_of(shoal_environment_status());
 }
 
 static int parse(int argc, char **argv, sort_request *asked)

@@ -5,14 +5,15 @@
 #include "device/recorder.h"
 #include "trace/call.h"
 
-shoal_status shoal_buffer_create(shoal_device *device, size_t size, shoal_memory memory,
+shoal_status shoal_buffer_create(shoal_device *device, size_t size, shoal_memory_kind memory,
                                  const void *initial, shoal_buffer **buffer)
 {
     REQUIRE_RESULT(buffer);
     REQUIRE(device);
     const shoal_device_info *info = &device->info;
     if (memory != SHOAL_MEMORY_DEVICE && memory != SHOAL_MEMORY_SHARED)
-        return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: %d is no shoal_memory", __func__, (int)memory);
+        return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: %d is no shoal_memory_kind", __func__,
+                          (int)memory);
     if (memory == SHOAL_MEMORY_SHARED && !(info->features & SHOAL_FEATURE_SHARED_MEMORY))
         return shoal_fail(SHOAL_ERROR_UNSUPPORTED,
                           "%s: %s can't share memory with the host; use SHOAL_MEMORY_DEVICE and "

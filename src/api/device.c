@@ -21,7 +21,7 @@ const shoal_device_info *shoal_device_at(size_t index)
     return NULL;
 }
 
-shoal_status shoal_check_backend(shoal_backend backend)
+shoal_status shoal_backend_status(shoal_backend backend)
 {
     if (backend < SHOAL_BACKEND_CPU || backend > SHOAL_BACKEND_CUDA)
         return shoal_fail(SHOAL_ERROR_ARGUMENT, "%s: %d is no shoal_backend", __func__,

@@ -36,8 +36,8 @@ typedef struct request {
 
 enum { WARP_THREADS = 32, MOST_BLOCKS_A_CORE = 256 };
 
-size_t shoal_usual_values(const shoal_device *device, const char *sweep,
-                          int64_t values[SHOAL_MAX_USUAL_VALUES])
+size_t shoal_tune_usual_values(const shoal_device *device, const char *sweep,
+                               int64_t values[SHOAL_MAX_USUAL_VALUES])
 {
     uint32_t size = device && sweep && values ? shoal_swept_size(sweep) : 0;
     size_t count = 0;
@@ -82,12 +82,12 @@ static shoal_status read_sweep(const char *function, const shoal_queue *queue, s
     if (size && sweep->count == 0 && queue) {
         int64_t *usual = size == SHOAL_LAUNCH_ANY_BLOCK ? asked->usual_blocks : asked->usual_grids;
         usual[0] = 0;
-        sweep->count = 1 + shoal_usual_values(queue->device, sweep->name, usual + 1);
+        sweep->count = 1 + shoal_tune_usual_values(queue->device, sweep->name, usual + 1);
         sweep->values = usual;
     }
-    const int64_t *baseline = asked->options.baseline;
-    if (baseline)
-        RETURN_IF_FAILED(check_values(function, &(shoal_sweep){sweep->name, &baseline[index], 1}));
+    const int64_t *reference = asked->options.reference;
+    if (reference)
+        RETURN_IF_FAILED(check_values(function, &(shoal_sweep){sweep->name, &reference[index], 1}));
     return check_values(function, sweep);
 }
 
@@ -117,7 +117,7 @@ static shoal_status check_buffers(const char *function, const shoal_queue *queue
     }
     for (size_t i = 0; i < options->buffer_count; i++) {
         const shoal_tune_buffer *each = &options->buffers[i];
-        if (!each->buffer || (each->flags & ~SHOAL_TUNE_IGNORED))
+        if (!each->buffer || (each->flags & ~SHOAL_TUNE_BUFFER_IGNORED))
             return refuse("options.buffers[%zu] is NULL, or has unknown flags", i);
         RETURN_IF_FAILED(check_same_device(function, "a buffer", each->buffer->device, queue));
     }
@@ -163,7 +163,7 @@ typedef struct one_launch {
     shoal_value values[SHOAL_MOST_PARAMETERS];
 } one_launch;
 
-static shoal_status run_launch(void *context, shoal_trial *trial)
+static shoal_status run_launch(shoal_trial *trial, void *context)
 {
     const one_launch *launch = context;
     return shoal_launch(trial->queue, launch->plan.program, launch->kernel, &launch->size,
@@ -224,7 +224,7 @@ static shoal_status sweep_open_sizes(const char *function, const shoal_queue *qu
     if (options->sweep_count == 0) {
         options->sweeps = &usual[open == SHOAL_LAUNCH_ANY_GRID];
         options->sweep_count = (size_t)__builtin_popcount(open);
-        options->baseline = NULL;
+        options->reference = NULL;
     }
     RETURN_IF_FAILED(read_sweeps(function, queue, asked));
     for (size_t i = 0; i < options->sweep_count; i++)
@@ -254,7 +254,7 @@ shoal_status shoal_tune_launch(shoal_queue *queue, shoal_program *program, const
     return shoal_tune_work(queue, run_launch, &launch, &asked.options, report);
 }
 
-shoal_status shoal_save_launch_size(shoal_program *program, const char *kernel,
+shoal_status shoal_tune_save_launch(shoal_program *program, const char *kernel,
                                     const shoal_launch_size *size, const shoal_argument *arguments,
                                     size_t argument_count)
 {
@@ -272,7 +272,7 @@ shoal_status shoal_save_launch_size(shoal_program *program, const char *kernel,
 }
 
 shoal_status shoal_tune_sort(shoal_device *device, shoal_type type, size_t value_size, size_t n,
-                             const shoal_tune_options *options, shoal_sort_report **report)
+                             const shoal_tune_options *options, shoal_tune_sort_report **report)
 {
     enum { OTHER_KEYS = 1 << 20, MOST_KEYS = 1 << 30, BUFFER_SHARE = 32 };
     const char *function = __func__;

@@ -1,7 +1,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <shoal/scratch.h>
+#include <shoal/base.h>
 
 #include "base/cgroup.h"
 

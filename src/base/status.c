@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <shoal/error.h>
-
 /* A sentence fits here, so that a lack of memory can be reported. Of a longer message, such as a
  * compiler's, this has the start, and the heap the whole. */
 static _Thread_local char message[SHOAL_MESSAGE_BYTES];

@@ -63,7 +63,7 @@ const shoal_finding *shoal_findings_at(const shoal_findings *findings, size_t in
     return index < shoal_findings_count(findings) ? &findings->each[index]->finding : NULL;
 }
 
-size_t shoal_findings_faults(const shoal_findings *findings)
+size_t shoal_findings_fault_count(const shoal_findings *findings)
 {
     size_t faults = 0;
     for (size_t i = 0; i < shoal_findings_count(findings); i++)

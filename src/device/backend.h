@@ -69,7 +69,7 @@ struct shoal_buffer {
     shoal_device *device;
     shoal_references references;
     size_t size;
-    shoal_memory memory;
+    shoal_memory_kind memory;
     void *host;                /* open_buffer sets it for shared memory */
     uintptr_t wrapped_address; /* and this for a caller's pointer */
     shoal_program *owner;      /* retained: the one whose module holds this variable; or NULL */

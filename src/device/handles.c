@@ -183,7 +183,7 @@ void shoal_mark_release(shoal_mark *mark)
     drop_queue(queue);
 }
 
-shoal_status shoal_make_buffer(shoal_device *device, size_t size, shoal_memory memory,
+shoal_status shoal_make_buffer(shoal_device *device, size_t size, shoal_memory_kind memory,
                                const void *initial, const void *native, shoal_buffer **made)
 {
     device = chosen_device(device);

@@ -67,7 +67,7 @@ void shoal_destroy_device(shoal_device *device);
 shoal_status shoal_make_queue(shoal_device *device, const void *native, shoal_queue **made);
 shoal_status shoal_finish_queue(shoal_queue *queue);
 shoal_status shoal_make_mark(shoal_queue *queue, shoal_mark **made);
-shoal_status shoal_make_buffer(shoal_device *device, size_t size, shoal_memory memory,
+shoal_status shoal_make_buffer(shoal_device *device, size_t size, shoal_memory_kind memory,
                                const void *initial, const void *native, shoal_buffer **made);
 
 #endif

@@ -98,7 +98,7 @@ static void reject(search *state, candidate *one, const shoal_trial *trial)
     one->shown.reason = one->reason ? one->reason : "";
     if (state->report.best == &one->shown)
         state->report.best = NULL;
-    if (state->report.baseline != &one->shown)
+    if (state->report.reference != &one->shown)
         return;
     /* Others can't be judged by a reference that can't be trusted. */
     if (trial->verdict == SHOAL_VERDICT_DIFFERS)
@@ -115,7 +115,7 @@ bool shoal_run_candidate(search *state, candidate *one, double *seconds)
     shoal_tune_report *report = &state->report;
     shoal_trial trial = {.values = one->values};
     double before = seconds_spent(state);
-    shoal_status status = plan->measure(plan->context, &trial);
+    shoal_status status = plan->measure(&trial, plan->context);
     if (status != SHOAL_OK) {
         stop(state, status);
         return false;
@@ -126,9 +126,9 @@ bool shoal_run_candidate(search *state, candidate *one, double *seconds)
     *seconds = trial.seconds > LEAST_SECONDS ? trial.seconds : LEAST_SECONDS;
     if (trial.verdict != SHOAL_VERDICT_ACCEPTED)
         reject(state, one, &trial);
-    else if (!report->baseline)
-        report->baseline = &one->shown;
-    if (!state->is_stopped && plan->progress && !plan->progress(plan->context, report))
+    else if (!report->reference)
+        report->reference = &one->shown;
+    if (!state->is_stopped && plan->progress && !plan->progress(report, plan->context))
         stop(state, SHOAL_OK);
     return trial.verdict == SHOAL_VERDICT_ACCEPTED;
 }

@@ -26,7 +26,7 @@ typedef struct search {
     bool is_stopped; /* by a failure or by the caller */
     double start;
     uint64_t random;
-    candidate *outsider; /* a baseline that is not of the sweeps */
+    candidate *outsider; /* a reference that is not of the sweeps */
     char *names[SHOAL_MAX_SWEEPS];
     candidate *tried[MOST_CANDIDATES];
 } search;

@@ -13,7 +13,7 @@ enum { SMALLEST = 64, MOST_ROUNDS = 15 };
 
 /* The first round may compile, and is not counted. The next few may pass `until`. */
 static shoal_status time_size(const shoal_crossover_plan *plan, double until, double last_end,
-                              shoal_sort_timing *timing)
+                              shoal_tune_sort_timing *timing)
 {
     double times[2][MOST_ROUNDS + 1];
     size_t rounds = 0;
@@ -36,7 +36,7 @@ static shoal_status time_size(const shoal_crossover_plan *plan, double until, do
 }
 
 /* A size's loss is the share of the worse time that the better would have saved. */
-static size_t least_loss(const shoal_sort_timing *timings, size_t count)
+static size_t least_loss(const shoal_tune_sort_timing *timings, size_t count)
 {
     size_t best = count;
     double least = 0;
@@ -55,7 +55,7 @@ static size_t least_loss(const shoal_sort_timing *timings, size_t count)
 }
 
 shoal_status shoal_find_crossover(const shoal_crossover_plan *plan,
-                                  shoal_sort_timing timings[SHOAL_MOST_TIMINGS], size_t *count,
+                                  shoal_tune_sort_timing timings[SHOAL_MOST_TIMINGS], size_t *count,
                                   size_t *first)
 {
     double end = plan->now(plan->context) + plan->budget;

@@ -21,7 +21,7 @@ typedef struct shoal_crossover_plan {
  * choice that loses least over all sizes, so that no single timing decides it. It may be `count`.
  */
 shoal_status shoal_find_crossover(const shoal_crossover_plan *plan,
-                                  shoal_sort_timing timings[SHOAL_MOST_TIMINGS], size_t *count,
+                                  shoal_tune_sort_timing timings[SHOAL_MOST_TIMINGS], size_t *count,
                                   size_t *first);
 
 #endif

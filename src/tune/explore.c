@@ -94,8 +94,8 @@ static void try_point(explorer *map, uint64_t point)
     screen(map, shoal_add_candidate(map->state, point, values));
 }
 
-/* The baseline's point, with the middle of each sweep that lacks its value. */
-static uint64_t point_near_baseline(const explorer *map, bool *is_exact)
+/* The reference's point, with the middle of each sweep that lacks its value. */
+static uint64_t point_near_reference(const explorer *map, bool *is_exact)
 {
     const shoal_search_plan *plan = map->state->plan;
     uint64_t point = 0;
@@ -103,7 +103,7 @@ static uint64_t point_near_baseline(const explorer *map, bool *is_exact)
     for (size_t axis = 0; axis < plan->sweep_count; axis++) {
         const shoal_sweep *sweep = &plan->sweeps[axis];
         size_t index = 0;
-        while (index < sweep->count && sweep->values[index] != plan->baseline[axis])
+        while (index < sweep->count && sweep->values[index] != plan->reference[axis])
             index++;
         *is_exact &= index < sweep->count;
         point += (index < sweep->count ? index : (sweep->count - 1) / 2) * map->strides[axis];
@@ -216,9 +216,9 @@ static void try_points(explorer *map)
 {
     search *state = map->state;
     bool is_exact = false;
-    uint64_t start = point_near_baseline(map, &is_exact);
+    uint64_t start = point_near_reference(map, &is_exact);
     if (!is_exact)
-        screen(map, shoal_add_candidate(state, OUTSIDE_THE_SWEEPS, state->plan->baseline));
+        screen(map, shoal_add_candidate(state, OUTSIDE_THE_SWEEPS, state->plan->reference));
     if (!state->is_stopped)
         try_point(map, start);
     size_t most = min_size(state->report.combinations, MOST_CANDIDATES);

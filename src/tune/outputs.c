@@ -112,7 +112,7 @@ shoal_status shoal_compare_outputs(shoal_outputs *outputs, shoal_trial *trial)
     }
     const char *expected = outputs->reference;
     for (size_t i = 0; i < outputs->count; expected += size_of(outputs, i++)) {
-        if (outputs->buffers[i].flags & SHOAL_TUNE_IGNORED)
+        if (outputs->buffers[i].flags & SHOAL_TUNE_BUFFER_IGNORED)
             continue;
         RETURN_IF_FAILED(read_buffer(outputs, i, outputs->actual));
         if (!agree(outputs, i, expected)) {

@@ -34,7 +34,7 @@ shoal_status shoal_find_fastest(const shoal_search_plan *plan, shoal_tune_report
     }
     put_best_first(state);
     if (!state->report.best)
-        state->report.best = state->report.baseline;
+        state->report.best = state->report.reference;
     state->plan = NULL;
     *report = &state->report;
     return SHOAL_OK;

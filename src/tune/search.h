@@ -13,7 +13,7 @@
 typedef struct shoal_search_plan {
     const shoal_sweep *sweeps; /* each has values, and there are at most the above combinations */
     size_t sweep_count;
-    const int64_t *baseline;
+    const int64_t *reference;
     double budget;
     /* Sets the trial's seconds, or its verdict and reason. A failure ends the search. */
     shoal_trial_function *measure;

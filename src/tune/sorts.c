@@ -23,9 +23,9 @@
 enum { BITONIC_DIVISOR = 16 /* the network is for fewer keys than the radix sort */ };
 
 typedef struct full_report {
-    shoal_sort_report shown; /* first, since releasing it frees the whole */
+    shoal_tune_sort_report shown; /* first, since releasing it frees the whole */
     shoal_tune_report *radix, *bitonic;
-    shoal_sort_timing radix_timings[SHOAL_MOST_TIMINGS], device_timings[SHOAL_MOST_TIMINGS];
+    shoal_tune_sort_timing radix_timings[SHOAL_MOST_TIMINGS], device_timings[SHOAL_MOST_TIMINGS];
 } full_report;
 
 enum { KEYS, VALUES, ARRAYS };
@@ -48,7 +48,7 @@ typedef struct bench {
     int64_t values[SHOAL_SORT_PARAMETER_COUNT][SHOAL_MOST_CANDIDATES];
 } bench;
 
-void shoal_sort_report_release(shoal_sort_report *report)
+void shoal_tune_sort_report_release(shoal_tune_sort_report *report)
 {
     full_report *full = (full_report *)report;
     if (full) {
@@ -99,17 +99,17 @@ static shoal_sort_parameters with_values(const bench *table, const int64_t *valu
     return parameters;
 }
 
-static shoal_status run_trial(void *context, shoal_trial *trial)
+static shoal_status run_trial(shoal_trial *trial, void *context)
 {
     shoal_sort_parameters parameters = with_values(context, trial->values);
     return launch(context, &parameters);
 }
 
-static bool report_progress(void *context, const shoal_tune_report *so_far)
+static bool report_progress(const shoal_tune_report *so_far, void *context)
 {
     bench *table = context;
     shoal_progress_function *progress = table->options->progress;
-    table->is_cancelled |= progress && !progress(table->options->context, so_far);
+    table->is_cancelled |= progress && !progress(so_far, table->options->context);
     return !table->is_cancelled;
 }
 
@@ -131,7 +131,7 @@ static bool may_fit(const bench *table, shoal_sort_parameter parameter, int64_t 
     return false;
 }
 
-static void list_sweeps(bench *table, int64_t *baseline)
+static void list_sweeps(bench *table, int64_t *reference)
 {
     table->sweep_count = 0;
     for (shoal_sort_parameter each = 0; each < SHOAL_SORT_PARAMETER_COUNT; each++)
@@ -140,9 +140,9 @@ static void list_sweeps(bench *table, int64_t *baseline)
     for (size_t i = 0; i < table->sweep_count; i++) {
         const shoal_sort_parameter_facts *facts = &shoal_sort_parameter_list[table->swept[i]];
         size_t count = 0;
-        baseline[i] = table->parameters.values[table->swept[i]];
+        reference[i] = table->parameters.values[table->swept[i]];
         for (size_t j = 0; j < facts->candidate_count; j++)
-            if (facts->candidates[j] == baseline[i] ||
+            if (facts->candidates[j] == reference[i] ||
                 may_fit(table, table->swept[i], facts->candidates[j]))
                 table->values[i][count++] = facts->candidates[j];
         table->sweeps[i] = (shoal_sweep){facts->name, table->values[i], count};
@@ -161,13 +161,13 @@ static shoal_status search_parameters(bench *table, shoal_algorithm algorithm, s
 {
     table->task.algorithm = algorithm;
     table->task.n = n;
-    int64_t baseline[SHOAL_SORT_PARAMETER_COUNT];
-    list_sweeps(table, baseline);
+    int64_t reference[SHOAL_SORT_PARAMETER_COUNT];
+    list_sweeps(table, reference);
     RETURN_IF_FAILED(make_buffers(table, n));
     RETURN_IF_FAILED(shoal_tune_work(
         table->queue, run_trial, table,
         SHOAL_TUNE_OPTIONS(.sweeps = table->sweeps, .sweep_count = table->sweep_count,
-                           .baseline = baseline, .buffers = table->buffers,
+                           .reference = reference, .buffers = table->buffers,
                            .buffer_count = table->arrays, .budget = share_of_rest(table, share),
                            .progress = report_progress, .context = table),
         report));
@@ -211,12 +211,12 @@ static shoal_status time_host_call(void *context, uint64_t n, bool is_on_device,
 
 static bool goes_on(void *context)
 {
-    return report_progress(context, ((bench *)context)->latest);
+    return report_progress(((bench *)context)->latest, context);
 }
 
 static shoal_status find_radix_from(bench *table, full_report *report)
 {
-    shoal_sort_report *shown = &report->shown;
+    shoal_tune_sort_report *shown = &report->shown;
     shoal_crossover_plan plan = {shown->n,       share_of_rest(table, RADIX_FROM_SHARE),
                                  time_algorithm, shoal_host_clock,
                                  goes_on,        table};
@@ -236,7 +236,7 @@ static shoal_status find_radix_from(bench *table, full_report *report)
 
 static shoal_status find_device_from(bench *table, full_report *report)
 {
-    shoal_sort_report *shown = &report->shown;
+    shoal_tune_sort_report *shown = &report->shown;
     shoal_crossover_plan plan = {
         shown->n, share_of_rest(table, 1), time_host_call, shoal_host_clock, goes_on, table};
     size_t first = 0;
@@ -260,7 +260,7 @@ static bool save(const bench *table)
 
 static shoal_status run_steps(bench *table, full_report *report)
 {
-    shoal_sort_report *shown = &report->shown;
+    shoal_tune_sort_report *shown = &report->shown;
     RETURN_IF_FAILED(make_arrays(table, shown->n));
     RETURN_IF_FAILED(
         search_parameters(table, SHOAL_ALGORITHM_RADIX, shown->n, RADIX_SHARE, &report->radix));
@@ -287,15 +287,15 @@ static void end_bench(bench *table)
 
 shoal_status shoal_tune_device_sorts(shoal_device *device, shoal_type type, size_t value_size,
                                      size_t n, const shoal_tune_options *options,
-                                     shoal_sort_report **report)
+                                     shoal_tune_sort_report **report)
 {
     full_report *made = calloc(1, sizeof *made);
     if (!made)
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for a report of tuning");
-    made->shown = (shoal_sort_report){.n = n,
-                                      .bitonic_n = max_size(n / BITONIC_DIVISOR, 2),
-                                      .radix_timings = made->radix_timings,
-                                      .device_timings = made->device_timings};
+    made->shown = (shoal_tune_sort_report){.n = n,
+                                           .bitonic_n = max_size(n / BITONIC_DIVISOR, 2),
+                                           .radix_timings = made->radix_timings,
+                                           .device_timings = made->device_timings};
     shoal_sort_class kind = {shoal_type_size(type), value_size > 0};
     bench table = {
         .options = options,
@@ -316,6 +316,6 @@ shoal_status shoal_tune_device_sorts(shoal_device *device, shoal_type type, size
     if (status == SHOAL_OK && report)
         *report = &made->shown;
     else
-        shoal_sort_report_release(&made->shown);
+        shoal_tune_sort_report_release(&made->shown);
     return status;
 }

@@ -10,6 +10,6 @@ enum { SHOAL_GPU_TUNING_KEYS = 1 << 24 };
 /* The arguments have been checked, and `n` is not 0. */
 shoal_status shoal_tune_device_sorts(shoal_device *device, shoal_type type, size_t value_size,
                                      size_t n, const shoal_tune_options *options,
-                                     shoal_sort_report **report);
+                                     shoal_tune_sort_report **report);
 
 #endif

@@ -53,7 +53,7 @@ static shoal_status run_with_sizes(work *job, shoal_trial *trial)
                 (uint32_t)trial->values[i];
     }
     shoal_size_trial *outer = shoal_set_size_trial(&job->sizes);
-    shoal_status status = job->run(job->context, trial);
+    shoal_status status = job->run(trial, job->context);
     shoal_set_size_trial(outer);
     return status;
 }
@@ -94,7 +94,7 @@ static void reject(work *job, shoal_status status, shoal_trial *trial)
         (void)shoal_queue_wait(job->queue);
 }
 
-static shoal_status measure(void *context, shoal_trial *trial)
+static shoal_status measure(shoal_trial *trial, void *context)
 {
     work *job = context;
     RETURN_IF_FAILED(shoal_restore_outputs(&job->outputs));
@@ -112,11 +112,11 @@ static shoal_status measure(void *context, shoal_trial *trial)
     return SHOAL_OK;
 }
 
-static bool report_progress(void *context, const shoal_tune_report *so_far)
+static bool report_progress(const shoal_tune_report *so_far, void *context)
 {
     work *job = context;
     shoal_progress_function *progress = job->options->progress;
-    job->is_cancelled = progress && !progress(job->options->context, so_far);
+    job->is_cancelled = progress && !progress(so_far, job->options->context);
     return !job->is_cancelled;
 }
 
@@ -160,7 +160,7 @@ static bool save_sizes(work *job, const int64_t *values)
 {
     shoal_trial trial = {.values = values};
     job->sizes.is_saving = true;
-    return measure(job, &trial) == SHOAL_OK && trial.verdict == SHOAL_VERDICT_ACCEPTED &&
+    return measure(&trial, job) == SHOAL_OK && trial.verdict == SHOAL_VERDICT_ACCEPTED &&
            !job->sizes.has_lost_any;
 }
 
@@ -185,13 +185,13 @@ static shoal_status fail_as_the_first(const work *job, const shoal_tune_report *
 static shoal_status search(work *job, shoal_tune_report **report)
 {
     const shoal_tune_options *options = job->options;
-    int64_t baseline[SHOAL_MAX_SWEEPS];
+    int64_t reference[SHOAL_MAX_SWEEPS];
     for (size_t i = 0; i < options->sweep_count; i++)
-        baseline[i] = shoal_swept_size(options->sweeps[i].name) ? 0 : options->sweeps[i].values[0];
+        reference[i] = shoal_swept_size(options->sweeps[i].name) ? 0 : options->sweeps[i].values[0];
     shoal_search_plan plan = {
         .sweeps = options->sweeps,
         .sweep_count = options->sweep_count,
-        .baseline = options->baseline ? options->baseline : baseline,
+        .reference = options->reference ? options->reference : reference,
         .budget = options->budget > 0 ? options->budget : SHOAL_DEFAULT_BUDGET,
         .measure = measure,
         .now = shoal_host_clock,

@@ -37,7 +37,7 @@ static void a_finding_has_its_parts_and_its_text(void **state)
     (void)state;
     shoal_findings *findings = check("racy", SHOAL_LAUNCH_SIZE(.grid = {2}, .block = {4}), NULL);
     assert_int_equal(shoal_findings_count(findings), 1);
-    assert_int_equal(shoal_findings_faults(findings), 1);
+    assert_int_equal(shoal_findings_fault_count(findings), 1);
     assert_null(shoal_findings_at(findings, 1));
     const shoal_finding *race = shoal_findings_at(findings, 0);
     assert_string_equal(shoal_finding_kind_name(race->kind), "race");
@@ -127,7 +127,7 @@ static void arguments_that_overlap_are_one_memory(void **state)
             cpu.queue, cpu.program, "shifts", SHOAL_LAUNCH_SIZE(.grid = {1}, .block = {8}),
             SHOAL_ARGUMENTS(cpu.buffer, shoal_buffer_argument_at(cpu.buffer, 4 * gap)), NULL,
             &findings));
-        assert_int_equal(shoal_findings_faults(findings), gap == 7);
+        assert_int_equal(shoal_findings_fault_count(findings), gap == 7);
         if (gap == 7)
             assert_non_null(strstr(shoal_findings_at(findings, 0)->message, "to[0]"));
         shoal_findings_release(findings);
@@ -157,7 +157,7 @@ static void *count_faults(void *faults)
         !shoal_check_launch(queue, cpu.program, "racy",
                             SHOAL_LAUNCH_SIZE(.grid = {2}, .block = {4}), SHOAL_ARGUMENTS(buffer),
                             NULL, &findings))
-        *(size_t *)faults = shoal_findings_faults(findings);
+        *(size_t *)faults = shoal_findings_fault_count(findings);
     shoal_findings_release(findings);
     shoal_buffer_release(buffer);
     shoal_queue_release(queue);

@@ -13,7 +13,7 @@ static const char source[] =
 static fixture cpu;
 static FILE *printed;
 
-static shoal_buffer *blank_buffer(shoal_memory memory)
+static shoal_buffer *blank_buffer(shoal_memory_kind memory)
 {
     shoal_buffer *buffer = NULL;
     assert_ok(shoal_buffer_create(cpu.device, BYTES, memory, NULL, &buffer));

@@ -70,7 +70,7 @@ static void without_a_compiler_only_building_fails(void)
     fixture cpu = open_fixture(NULL);
     assert_int_equal(try_build(&cpu, answer), SHOAL_ERROR_UNAVAILABLE);
     assert_said("install g++");
-    assert_int_equal(shoal_check_backend(SHOAL_BACKEND_CPU), SHOAL_ERROR_UNAVAILABLE);
+    assert_int_equal(shoal_backend_status(SHOAL_BACKEND_CPU), SHOAL_ERROR_UNAVAILABLE);
     assert_ok(shoal_buffer_fill(cpu.queue, cpu.buffer, 0, 1, 4));
     assert_ok(shoal_queue_wait(cpu.queue));
     assert_int_equal(cpu.words[0], 0x01010101);

@@ -142,7 +142,7 @@ int main(int argc, char **argv)
 {
     setenv("SHOAL_THREADS", "3", 1);
     if (argc > 1 && setenv("SHOAL_COMPILER", argv[1], 1) == 0 &&
-        shoal_check_backend(SHOAL_BACKEND_CPU) != SHOAL_OK) {
+        shoal_backend_status(SHOAL_BACKEND_CPU) != SHOAL_OK) {
         printf("SKIPPED fibers with %s: it is not installed\n", argv[1]);
         return SKIPPED;
     }

@@ -47,7 +47,7 @@ static void the_best_gpu_has_most_cores(void *context)
 
 static void expect_no_cuda(const char *words)
 {
-    expect_failure(shoal_check_backend(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE, words);
+    expect_failure(shoal_backend_status(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE, words);
     expect_failure(shoal_device_open("cuda", &device), SHOAL_ERROR_UNAVAILABLE, words);
     assert_null(device);
 }
@@ -84,7 +84,8 @@ static void without_nvrtc_only_programs_fail(void *context)
 {
     (void)context;
     setenv("SHOAL_NVRTC", "/nonexistent/libnvrtc.so", 1);
-    expect_failure(shoal_check_backend(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE, "no compiler");
+    expect_failure(shoal_backend_status(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE,
+                   "no compiler");
     expect_ok(shoal_device_open("cuda", &device));
     shoal_buffer *buffer;
     expect_ok(shoal_buffer_create(device, 1, SHOAL_MEMORY_DEVICE, "", &buffer));
@@ -96,21 +97,22 @@ static void another_library_is_no_nvrtc(void *context)
 {
     (void)context;
     setenv("SHOAL_NVRTC", "libc.so.6", 1);
-    expect_failure(shoal_check_backend(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE, "lacks nvrtc");
+    expect_failure(shoal_backend_status(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE,
+                   "lacks nvrtc");
 }
 
 static void nvrtc_is_found_unasked(void *context)
 {
     (void)context;
     unsetenv("SHOAL_NVRTC");
-    expect_ok(shoal_check_backend(SHOAL_BACKEND_CUDA));
+    expect_ok(shoal_backend_status(SHOAL_BACKEND_CUDA));
 }
 
 static void a_driver_older_than_nvrtc_is_refused(void *context)
 {
     (void)context;
     stand_in.version -= 1000;
-    expect_failure(shoal_check_backend(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE,
+    expect_failure(shoal_backend_status(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE,
                    "update the driver");
 }
 

@@ -50,7 +50,7 @@ static void every_idiom_works(void **state)
 int main(int count, char **arguments)
 {
     selector = count > 1 ? arguments[1] : "cpu";
-    if (shoal_check_backend(selector[0] == 'o' ? SHOAL_BACKEND_OPENCL : SHOAL_BACKEND_CPU)) {
+    if (shoal_backend_status(selector[0] == 'o' ? SHOAL_BACKEND_OPENCL : SHOAL_BACKEND_CPU)) {
         printf("SKIPPED: %s\n", shoal_last_error());
         return 0;
     }

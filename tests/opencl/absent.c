@@ -10,7 +10,7 @@ static void the_message_says_what_to_install(void **state)
     expect_failure(shoal_device_open("opencl", &device), SHOAL_ERROR_UNAVAILABLE,
                    "pocl-opencl-icd");
     assert_null(device);
-    expect_failure(shoal_check_backend(SHOAL_BACKEND_OPENCL), SHOAL_ERROR_UNAVAILABLE, "install");
+    expect_failure(shoal_backend_status(SHOAL_BACKEND_OPENCL), SHOAL_ERROR_UNAVAILABLE, "install");
 }
 
 int main(void)

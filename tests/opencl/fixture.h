@@ -20,7 +20,7 @@ typedef struct fixture {
 
 static inline bool says_opencl_is_absent(void)
 {
-    bool is_absent = shoal_check_backend(SHOAL_BACKEND_OPENCL) != SHOAL_OK;
+    bool is_absent = shoal_backend_status(SHOAL_BACKEND_OPENCL) != SHOAL_OK;
     if (is_absent)
         printf("SKIPPED: %s\n", shoal_last_error());
     return is_absent;
@@ -56,7 +56,7 @@ static inline shoal_status step(fixture on, shoal_buffer *x, int add)
                         SHOAL_ARGUMENTS(x, add));
 }
 
-static inline shoal_buffer *zeros(fixture on, shoal_memory memory)
+static inline shoal_buffer *zeros(fixture on, shoal_memory_kind memory)
 {
     static const int32_t initial[COUNT];
     shoal_buffer *buffer;

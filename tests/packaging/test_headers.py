@@ -54,7 +54,8 @@ def test_launch_arguments_take_buffers_and_numbers_only(errors_in, standard):
         text = f"""#include <shoal/shoal.h>
             shoal_status launch(shoal_queue *queue, shoal_program *program, {declaration}) {{
                 shoal_launch_size size = SHOAL_LAUNCH_SIZE_INIT;
-                return shoal_launch(queue, program, "k", &size, SHOAL_ARGUMENTS(x, 1, 2.5f, x));
+                return shoal_launch(queue, program, "k", &size,
+                                    SHOAL_ARGUMENTS(x, 1, 2.5f, SHOAL_ARGUMENT(x)));
             }}\n"""
         return errors_in(text, standard) == ""
 
@@ -67,5 +68,8 @@ def test_launch_arguments_take_buffers_and_numbers_only(errors_in, standard):
 def test_initialisers_set_every_field(errors_in, standard):
     text = """#include <shoal/shoal.h>
         shoal_build_options options = SHOAL_BUILD_OPTIONS_INIT;
+        shoal_check_options check = SHOAL_CHECK_OPTIONS_INIT;
+        shoal_emit_options emit = SHOAL_EMIT_OPTIONS_INIT;
+        shoal_tune_options tune = SHOAL_TUNE_OPTIONS_INIT;
         shoal_launch_size size = SHOAL_LAUNCH_SIZE_INIT;\n"""
     assert errors_in(text, standard) == ""

@@ -11,7 +11,7 @@ from test_installed import globals_in
 EXAMPLE = SOURCE / "examples/mpi_sort.c"
 PROJECT = f"""cmake_minimum_required(VERSION 3.16)
 project(consumer C)
-find_package(shoal 0.1 REQUIRED COMPONENTS mpi)
+find_package(shoal 1.0 REQUIRED COMPONENTS mpi)
 foreach(library mpi mpi_static)
   add_executable(with_${{library}} {EXAMPLE})
   target_link_libraries(with_${{library}} PRIVATE shoal::${{library}})

@@ -56,7 +56,7 @@ static void set_and_check_variable(const char *name, const char *value, bool is_
 {
     if (value != NULL)
         setenv(name, value, 1);
-    assert_int_equal(shoal_check_environment(), is_reported ? SHOAL_ERROR_ARGUMENT : SHOAL_OK);
+    assert_int_equal(shoal_environment_status(), is_reported ? SHOAL_ERROR_ARGUMENT : SHOAL_OK);
     if (is_reported && value != NULL) {
         assert_non_null(strstr(shoal_last_error(), name));
         assert_non_null(strstr(shoal_last_error(), value));

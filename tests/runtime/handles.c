@@ -45,7 +45,7 @@ static void a_malformed_selector_lists_the_forms(void **state)
         expect_refusal(shoal_device_open(selectors[i], &opened), "opencl:N, cuda, cuda:N, gpu");
         assert_null(opened);
     }
-    expect_refusal(shoal_check_backend((shoal_backend)0), "no shoal_backend");
+    expect_refusal(shoal_backend_status((shoal_backend)0), "no shoal_backend");
 }
 
 static void the_cpu_is_first_and_the_default(void **state)
@@ -121,7 +121,8 @@ static void impossible_buffers_are_refused(void **state)
     shoal_buffer *made;
     expect_failure(shoal_buffer_create(device, SIZE_MAX, SHOAL_MEMORY_DEVICE, NULL, &made),
                    SHOAL_ERROR_MEMORY, "no memory");
-    expect_refusal(shoal_buffer_create(device, 1, (shoal_memory)2, NULL, &made), "no shoal_memory");
+    expect_refusal(shoal_buffer_create(device, 1, (shoal_memory_kind)2, NULL, &made),
+                   "no shoal_memory_kind");
     expect_ok(shoal_buffer_create(device, 0, SHOAL_MEMORY_DEVICE, NULL, &made));
     assert_null(shoal_buffer_host(made));
     shoal_buffer_release(made);

@@ -13,7 +13,8 @@ static void open_gpu(const char *selector, int capability)
     stand_in.capability = capability;
     expect_ok(shoal_device_open(selector, &device));
     expect_ok(shoal_queue_create(device, &queue));
-    expect_failure(shoal_check_backend(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE, "no compiler");
+    expect_failure(shoal_backend_status(SHOAL_BACKEND_CUDA), SHOAL_ERROR_UNAVAILABLE,
+                   "no compiler");
 }
 
 static void launch_an_image(void *capability)

@@ -90,7 +90,7 @@ def test_a_check_says_that_it_needs_source():
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the kept image is for x86-64")
 @pytest.mark.parametrize("device", ["cpu", "opencl"])
 def test_images_of_the_first_release_still_run(main, tmp_path, device):
-    """format-1.c.xz is what 0.1.0 wrote for kernels.cu and templates.cu. Never write it again."""
+    """format-1.c.xz is what 1.0.0 wrote for kernels.cu and templates.cu. Never write it again."""
     if device == "opencl":
         need_opencl()
     kept = tmp_path / "kept.c"

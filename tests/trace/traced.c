@@ -185,7 +185,7 @@ static void get_killed(void)
 static void sort_and_ask(void)
 {
     sort_often();
-    if (shoal_check_environment() != SHOAL_OK)
+    if (shoal_environment_status() != SHOAL_OK)
         puts(shoal_last_error());
 }
 

@@ -92,7 +92,7 @@ static void one_launch_is_restored_compared_and_refused(void **state)
 }
 
 /* The value is a change to x[0] in thousandths. A larger one is faster. */
-static shoal_status nudge(void *context, shoal_trial *trial)
+static shoal_status nudge(shoal_trial *trial, void *context)
 {
     (void)context;
     float *values = shoal_buffer_host(x);
@@ -123,12 +123,12 @@ static void floats_have_a_tolerance_and_a_buffer_may_be_ignored(void **state)
     assert_int_equal(best_nudge(0, SHOAL_F32, 0), 0);
     assert_int_equal(best_nudge(0.01, SHOAL_F32, 0), 1);
     assert_int_equal(best_nudge(1e9, SHOAL_U32, 0), 0);
-    assert_int_equal(best_nudge(0, SHOAL_F32, SHOAL_TUNE_IGNORED), 100);
+    assert_int_equal(best_nudge(0, SHOAL_F32, SHOAL_TUNE_BUFFER_IGNORED), 100);
     assert_int_equal(shoal_tuned_value(NULL, "nudging", "nudge", -1), 100);
     assert_int_equal(shoal_tuned_value(device, "another", "nudge", -1), -1);
 }
 
-static shoal_status launch_two(void *context, shoal_trial *trial)
+static shoal_status launch_two(shoal_trial *trial, void *context)
 {
     (void)context;
     trial->seconds = trial->values[0] == 768 ? 1 : 2;
@@ -146,7 +146,7 @@ static void later_launches_of_about_that_size_get_the_block(void **state)
     (void)state;
     expect_shape(program, SHOAL_LAUNCH_SIZE(.items = 3072), 0, 12, UNTUNED_BLOCK);
     expect_ok(shoal_tune(queue, launch_two, SHOAL_TUNE_OPTIONS(SWEEP("block", 1, 768)), &report));
-    assert_true(report->is_saved && report->baseline->values[0] == 0);
+    assert_true(report->is_saved && report->reference->values[0] == 0);
     release_report();
     expect_shape(program, SHOAL_LAUNCH_SIZE(.items = 3072), 0, 4, 768);
     expect_shape(program, SHOAL_LAUNCH_SIZE(.items = 3000), 1, 4, 768);
@@ -165,7 +165,7 @@ static void later_launches_of_about_that_size_get_the_block(void **state)
 static void a_grid_serves_only_the_same_problem_and_code(void **state)
 {
     (void)state;
-    expect_ok(shoal_save_launch_size(program, "shape", ANY_GRID(.grid = {6}),
+    expect_ok(shoal_tune_save_launch(program, "shape", ANY_GRID(.grid = {6}),
                                      SHOAL_ARGUMENTS(seen, 50, 2.0)));
     expect_shape(program, ANY_GRID(.grid = {2}), 50, 6, 1);
     expect_shape(program, ANY_GRID(.grid = {2}, .block = {1}), 50, 6, 1);
@@ -185,12 +185,12 @@ static void a_grid_serves_only_the_same_problem_and_code(void **state)
     }
 }
 
-static shoal_status launch_wrongly(void *context, shoal_trial *trial)
+static shoal_status launch_wrongly(shoal_trial *trial, void *context)
 {
     return shoal_launch(trial->queue, program, context, SHOAL_LAUNCH_SIZE(.items = 1), NULL, 0);
 }
 
-static bool cancel(void *context, const shoal_tune_report *so_far)
+static bool cancel(const shoal_tune_report *so_far, void *context)
 {
     (void)context;
     return so_far->trials < 2;

@@ -20,7 +20,7 @@ typedef struct world {
     double jitter;    /* a trial takes up to this share longer */
     double spikes;    /* the share of trials that take ten times as long */
     double drift;     /* the machine slows down by this share each second */
-    const int64_t *baseline;
+    const int64_t *reference;
     const int64_t *flaky; /* its twelfth trial differs */
     uint64_t last_trial;  /* the caller stops the search here */
     uint64_t random;
@@ -35,7 +35,7 @@ static double uniform(world *made)
     return (double)((bits ^ (bits >> 27)) * 0x94D049BB133111EBU >> 11) * 0x1p-53;
 }
 
-static shoal_status measure(void *context, shoal_trial *trial)
+static shoal_status measure(shoal_trial *trial, void *context)
 {
     world *made = context;
     int64_t at[AXES] = {0};
@@ -60,7 +60,7 @@ static double now(void *context)
     return ((world *)context)->clock;
 }
 
-static bool goes_on(void *context, const shoal_tune_report *so_far)
+static bool goes_on(const shoal_tune_report *so_far, void *context)
 {
     return so_far->trials != ((world *)context)->last_trial;
 }
@@ -69,7 +69,7 @@ static shoal_status try_search(world *made, shoal_tune_report **report)
 {
     static const shoal_sweep sweeps[AXES] = {
         {"a", values, VALUES}, {"b", values, VALUES}, {"c", values, VALUES}};
-    shoal_search_plan plan = {sweeps,       made->axes, made->baseline ? made->baseline : origin,
+    shoal_search_plan plan = {sweeps,       made->axes, made->reference ? made->reference : origin,
                               made->budget, measure,    now,
                               goes_on,      made};
     return shoal_find_fastest(&plan, report);
@@ -149,7 +149,7 @@ static void with_time_it_tries_each_combination_once(void **state)
         assert_true(made.runs[i / 64][i / 8 % 8][i % 8] > 0);
     }
     assert_memory_equal(report->best->values, ((int64_t[]){5, 2, 6}), sizeof origin);
-    assert_memory_equal(report->baseline->values, origin, sizeof origin);
+    assert_memory_equal(report->reference->values, origin, sizeof origin);
     assert_true(report->is_settled);
     shoal_tune_report_release(report);
 }
@@ -255,7 +255,7 @@ static bool never_stops(void *context)
 static uint64_t crossover_of(ways both, double budget, size_t sizes)
 {
     shoal_crossover_plan plan = {1 << 20, budget, time_way, now, never_stops, &both};
-    shoal_sort_timing timings[SHOAL_MOST_TIMINGS];
+    shoal_tune_sort_timing timings[SHOAL_MOST_TIMINGS];
     size_t count = 0;
     size_t first = 0;
     assert_int_equal(shoal_find_crossover(&plan, timings, &count, &first), SHOAL_OK);
@@ -275,12 +275,12 @@ static void a_crossover_is_found_despite_one_wrong_size(void **state)
     assert_int_equal(crossover_of((ways){.fixed = 1}, 1e-9, 1), 0);
 }
 
-static void a_baseline_outside_the_sweeps_is_timed_but_never_wins(void **state)
+static void a_reference_outside_the_sweeps_is_timed_but_never_wins(void **state)
 {
     (void)state;
-    world made = {.cost = flat, .axes = 1, .budget = 30, .baseline = (int64_t[]){VALUES}};
+    world made = {.cost = flat, .axes = 1, .budget = 30, .reference = (int64_t[]){VALUES}};
     shoal_tune_report *report = search(&made);
-    assert_true(report->baseline->seconds == 1e-4 && report->best->seconds == 1e-3);
+    assert_true(report->reference->seconds == 1e-4 && report->best->seconds == 1e-3);
     assert_int_equal(report->candidate_count, VALUES);
     shoal_tune_report_release(report);
 }
@@ -336,7 +336,7 @@ int main(void)
         cmocka_unit_test(it_says_when_the_budget_left_the_race_open),
         cmocka_unit_test(compiling_is_never_shown_as_a_time),
         cmocka_unit_test(a_crossover_is_found_despite_one_wrong_size),
-        cmocka_unit_test(a_baseline_outside_the_sweeps_is_timed_but_never_wins),
+        cmocka_unit_test(a_reference_outside_the_sweeps_is_timed_but_never_wins),
         cmocka_unit_test(a_leader_that_is_wrong_at_times_loses),
         cmocka_unit_test(a_reference_that_disagrees_with_itself_is_an_error),
         cmocka_unit_test(nothing_may_run_and_the_caller_may_stop_it),

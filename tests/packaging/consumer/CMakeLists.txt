@@ -10,7 +10,7 @@ elseif(GIT_URL)
   FetchContent_Declare(shoal GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
   FetchContent_MakeAvailable(shoal)
 else()
-  find_package(shoal 0.1 REQUIRED)
+  find_package(shoal 1.0 REQUIRED)
 endif()
 
 foreach(library shoal static)
