@@ -45,6 +45,9 @@ if(SHOAL_SANITIZE)
   add_link_options(-fsanitize=${SHOAL_SANITIZE})
 endif()
 
+include(GNUInstallDirs)
+include(cmake/manual.cmake)
+
 add_subdirectory(src)
 add_library(shoal::shoal ALIAS shoal_shared)
 add_subdirectory(io)

@@ -54,3 +54,4 @@ set_target_properties(shoal_cli PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
 )
 include(config/sources.cmake)
+shoal_add_manual(shoal_cli shoal $<TARGET_FILE:shoal_cli> bash zsh fish)

@@ -1,5 +1,4 @@
 # What `cmake --install` installs. No file names the prefix, so the result can be moved.
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS shoal_shared shoal_static EXPORT shoal-targets
@@ -7,7 +6,8 @@ install(TARGETS shoal_shared shoal_static EXPORT shoal-targets
 set_target_properties(shoal_cli PROPERTIES EXPORT_NAME command)
 install(TARGETS shoal_cli EXPORT shoal-targets)
 install(DIRECTORY include/shoal TYPE INCLUDE PATTERN mpi.h EXCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md CONTRIBUTING.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/shoal)
 write_basic_package_version_file(shoal-config-version.cmake

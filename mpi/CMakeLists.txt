@@ -31,6 +31,9 @@ add_executable(shoal_mpi_cli
 target_link_libraries(shoal_mpi_cli PRIVATE shoal_io shoal_mpi_static)
 set_target_properties(shoal_mpi_cli PROPERTIES
   OUTPUT_NAME shoal-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+shoal_embed(shoal_mpi_cli help_text command/help.txt)
+# The help comes from its file, since the command starts MPI, which may fail where it is built.
+shoal_add_manual(shoal_mpi_cli shoal-mpi ${CMAKE_CURRENT_SOURCE_DIR}/command/help.txt)
 
 # For `make`, which builds by name and doesn't know whether there is MPI.
 add_dependencies(shoal_mpi shoal_mpi_cli shoal_mpi_shared)

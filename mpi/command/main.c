@@ -8,27 +8,8 @@
 #include "ranks.h"
 #include "sort.h"
 
-static const char help[] =
-    "Usage: mpirun -n RANKS shoal-mpi sort FILE -o OUT [OPTION]...\n"
-    "       shoal-mpi --help | --version\n"
-    "\n"
-    "Sorts a .npy array of one axis, or raw binary, and writes the same bytes as\n"
-    "shoal sort. Each rank reads and writes its own part, so all must see FILE and\n"
-    "the folder of OUT. A rank needs memory for up to twice its part.\n"
-    "\n"
-    "Options:\n"
-    "  -o, --output OUT  write to OUT, which may be FILE; it is replaced whole or not\n"
-    "                    at all\n"
-    "  -r, --reverse     put the largest first\n"
-    "      --nan-first   put NaNs first\n"
-    "      --argsort     write positions, counted from 0, instead of the data\n"
-    "      --type TYPE   the input is raw little-endian binary of this type:\n"
-    "                    u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64\n"
-    "      --threads N   use at most N threads on each rank (default: SHOAL_THREADS,\n"
-    "                    or the rank's share of its machine's cores)\n"
-    "  -h, --help        show this help\n"
-    "\n"
-    "Exit codes: 0 done; 2 wrong usage or bad input; 3 the system failed.\n";
+/* help.txt, from which the man page is made too. */
+extern const char help_text[];
 
 enum { OPTION_ARGSORT = FIRST_LONG_OPTION, OPTION_NAN_FIRST, OPTION_THREADS, OPTION_TYPE };
 
@@ -45,7 +26,7 @@ static const struct option options[] = {
 
 static int print_help(void)
 {
-    (void)fputs(help, stdout);
+    (void)fputs(help_text, stdout);
     return EXIT_DONE;
 }
 
@@ -83,7 +64,7 @@ static int parse_sort(int argc, char **argv, sort_request *asked)
 static int parse(int argc, char **argv, sort_request *asked)
 {
     if (argc < 2) {
-        (void)fputs(help, stderr);
+        (void)fputs(help_text, stderr);
         return EXIT_BAD_INPUT;
     }
     if (strcmp(argv[1], "sort") == 0)

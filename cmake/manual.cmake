@@ -1,0 +1,25 @@
+# shoal_add_manual(TARGET NAME HELP [SHELL...])
+# Writes a command's man page, and its completion for each shell, whenever it is linked, and
+# installs them. HELP is the command, or a .txt file with its help. A cross build has none of them.
+function(shoal_add_manual target name help)
+  if(CMAKE_CROSSCOMPILING)
+    return()
+  endif()
+  set(folder ${PROJECT_BINARY_DIR}/manual)
+  file(GLOB scripts ${PROJECT_SOURCE_DIR}/cli/manual/*)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${scripts})
+  add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+    COMMAND sh ${PROJECT_SOURCE_DIR}/cli/manual/generate.sh
+            ${name} ${SHOAL_VERSION} ${help} ${folder} ${ARGN})
+
+  install(FILES ${folder}/${name}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  set(path_for_bash bash-completion/completions ${name})
+  set(path_for_zsh zsh/site-functions _${name})
+  set(path_for_fish fish/vendor_completions.d ${name}.fish)
+  foreach(shell ${ARGN})
+    list(GET path_for_${shell} 0 destination)
+    list(GET path_for_${shell} 1 file)
+    install(FILES ${folder}/${name}.${shell} DESTINATION ${CMAKE_INSTALL_DATADIR}/${destination}
+            RENAME ${file})
+  endforeach()
+endfunction()
