@@ -8,6 +8,7 @@ VENV := $(abspath $(BUILD))/venv
 ARM64_CMOCKA := $(abspath $(BUILD))/arm64-cmocka
 NEED := scripts/install-packages.sh
 TEST_PACKAGES := libcmocka-dev libjansson-dev libsimde-dev g++ gdb git pkg-config pocl-opencl-icd ocl-icd-opencl-dev
+MANUAL_PACKAGES := zsh fish mandoc procps
 MPI_PACKAGES := libopenmpi-dev openmpi-bin
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 TEST_OPTIONS := -DSHOAL_BUILD_TESTS=ON -DSHOAL_PYTHON=$(VENV)/bin/python
@@ -19,7 +20,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
         bench-sorts bench-kernels bench-check bench-tables bench-external bench-mpi format clean \
         bench-devices bench-tune test-sort-kernels test-check-slow test-sycl gpu-check gpu-check-build \
-        bench-ship bench-python test-pip build-tools test-tools fuzz-tools lint-tools
+        bench-ship bench-python test-pip chart build-tools test-tools fuzz-tools lint-tools
 
 all: build-tools
 	@$(CC) -include jansson.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) libjansson-dev || \
@@ -75,6 +76,9 @@ bench-mpi: build-tools
 	@cmake -S . -B $(BUILD) --log-level=WARNING >&2
 	@cmake --build $(BUILD) --target bench_mpi >&2
 	@scripts/mpirun-here.sh -n 2 $(BUILD)/bench_mpi $(ARGS)
+
+chart:
+	python3 bench/driver/chart.py $(or $(ARGS),docs/performance.md) docs/headline.svg
 
 test: test-tools
 	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
@@ -152,7 +156,7 @@ build-tools:
 	@$(CC) -include stdio.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) gcc libc6-dev
 
 test-tools: build-tools
-	@$(NEED) $(TEST_PACKAGES) python3-dev $(MPI_PACKAGES)
+	@$(NEED) $(TEST_PACKAGES) python3-dev $(MANUAL_PACKAGES) $(MPI_PACKAGES)
 	@scripts/make-venv.sh $(VENV) tests/requirements.txt
 
 fuzz-tools: test-tools

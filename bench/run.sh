@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the peers that are missing, builds shoal and the harness, and runs the driver with this
-# script's arguments. Only the report goes to standard output. See docs/bench.md.
+# script's arguments. Only the report goes to standard output. See docs/bench-sorts.md.
 set -eu
 
 root=$(cd "$(dirname "$0")/.." && pwd)

@@ -1,1 +1,1 @@
-"""Times shoal beside its peers. bench/run.sh starts it; docs/bench.md is its manual."""
+"""Times shoal beside its peers. bench/run.sh starts it; docs/bench-sorts.md is its manual."""

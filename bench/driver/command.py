@@ -4,14 +4,14 @@ import argparse
 import dataclasses
 import sys
 
-from . import grid, report, suites
+from . import chart, grid, report, suites
 from .cases import read_columns
 from .contenders import SHOAL, SORTS, is_bare
 from .keys import Keys
 from .machine import start_contenders
 from .measure import measure
 from .native import Library, UsageError
-from .options import parse_options
+from .options import ROOT, parse_options
 from .tables import Row, Table
 
 
@@ -88,6 +88,12 @@ def measure_table(library: Library, table: Table, options: argparse.Namespace) -
     return report.Results(table, measurements)
 
 
+def draw_chart(results: report.Results) -> None:
+    path = ROOT / "build/bench/headline.svg"
+    path.write_text(chart.as_svg(report.times_table(results)))
+    print(f"The chart is in {path}", file=sys.stderr)
+
+
 def run(library: Library) -> None:
     options = parse_options(library.distributions)
     is_grid = options.suite == "grid"
@@ -106,6 +112,8 @@ def run(library: Library) -> None:
         all_results.append(measure_table(library, table, options))
         if is_markdown and (options.times or not is_grid):
             print(f"\n{report.times_table(all_results[-1])}", flush=True)
+        if table == suites.HEADLINE[0]:
+            draw_chart(all_results[-1])
     if options.json:
         print(report.as_json(options.suites, facts, all_results))
     if is_grid and is_markdown:

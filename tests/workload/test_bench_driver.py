@@ -5,6 +5,7 @@ import json
 import math
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from typing import cast
 from xml.etree import ElementTree
 
@@ -237,3 +238,19 @@ def test_the_worst_cells_are_all_that_miss_a_target() -> None:
     assert verdict.endswith("14. Below 0.8x: 12. Below 1x: 13.")
     sizes = [int(line.split("|")[2]) for line in table.splitlines() if "u32" in line]
     assert sizes == list(range(13, 1, -1))
+
+
+@pytest.mark.parametrize("words", ["--tables wide", "--tables wide --types u32"])
+def test_only_the_whole_wide_table_draws_the_chart(words, monkeypatch, tmp_path) -> None:
+    chart = tmp_path / "build/bench/headline.svg"
+    chart.parent.mkdir(parents=True)
+    samples = {"shoal": [4.0], "vqsort": [8.0]}
+    monkeypatch.setattr(sys, "argv", ["run.sh", *words.split()])
+    monkeypatch.setattr(command, "ROOT", tmp_path)
+    monkeypatch.setattr(command, "start_contenders", lambda *_: {"cpu": "any"})
+    monkeypatch.setattr(command, "measure", lambda _, case, *__: Measurement(case, samples))
+    command.run(cast(Library, SimpleNamespace(distributions=["uniform"])))
+    assert chart.exists() == ("--types" not in words)
+    if chart.exists():
+        shown = list(ElementTree.parse(chart).getroot().itertext())
+        assert (shown.count("250"), shown.count("125")) == (4, 4)
