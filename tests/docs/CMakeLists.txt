@@ -1,0 +1,5 @@
+if(SHOAL_SANITIZE OR CMAKE_CROSSCOMPILING)
+  shoal_skip_test(docs "it needs a native build without sanitizers")
+  return()
+endif()
+shoal_add_pytest(docs SHOAL_BUILD=${PROJECT_BINARY_DIR} PYTHONPATH=${PROJECT_SOURCE_DIR}/bench)
