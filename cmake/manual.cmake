@@ -1,8 +1,9 @@
 # shoal_add_manual(TARGET NAME HELP [SHELL...])
 # Writes a command's man page, and its completion for each shell, whenever it is linked, and
-# installs them. HELP is the command, or a .txt file with its help. A cross build has none of them.
+# installs them. HELP is the command, or a .txt file with its help.
 function(shoal_add_manual target name help)
-  if(CMAKE_CROSSCOMPILING)
+  # The command can't be relied on to start in these builds.
+  if(CMAKE_CROSSCOMPILING OR SHOAL_SANITIZE OR SHOAL_FUZZ OR CMAKE_C_FLAGS MATCHES -fsanitize)
     return()
   endif()
   set(folder ${PROJECT_BINARY_DIR}/manual)

@@ -1,6 +1,6 @@
 """The README's chart, drawn from the Markdown of the table `wide`.
 
-Run as `chart.py REPORT.md CHART.svg`, it needs only Python, and takes the report's first such table.
+Run as `chart.py REPORT.md CHART.svg`, it needs only Python, and takes the first such table.
 """
 
 import sys

@@ -11,7 +11,7 @@ help=$folder/$name.txt
 
 # A variable with a bad value would be reported in place of the help.
 help_of() {
-    env -i LD_LIBRARY_PATH="${LD_LIBRARY_PATH-}" ASAN_OPTIONS=detect_leaks=0 "$source" "$@" --help
+    env -i LD_LIBRARY_PATH="${LD_LIBRARY_PATH-}" "$source" "$@" --help
 }
 
 ask_command() {
