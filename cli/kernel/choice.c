@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/diagnostics.h"
 #include "job.h"
@@ -63,28 +64,45 @@ static int list_choices(const shoal_program *described, const kernel_request *re
     return EXIT_BAD_INPUT;
 }
 
+static bool is_settled(const shoal_program *program)
+{
+    return shoal_program_kernel_count(program) == 1 && !has_template(program);
+}
+
+/* A pipe can't be read twice, so all its kernels are compiled before they are counted. */
+static bool can_be_read_again(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
 int build_chosen_kernel(shoal_device *device, const kernel_request *request,
                         shoal_program **program)
 {
     shoal_build_options options = build_options_of(request);
     shoal_build_options describing = options;
     describing.flags |= SHOAL_BUILD_DESCRIBE;
-    shoal_program *described = NULL;
     const char *names[] = {request->kernel, NULL};
-    options.kernels = request->kernel != NULL ? names : NULL;
+    options.kernels = names;
+    const char *path = request->path;
+    const bool may_describe = can_be_read_again(path);
 
     shoal_status status = SHOAL_OK;
-    if (request->kernel == NULL)
-        status = shoal_program_build_file(device, request->path, &describing, &described);
-    bool lacks_choice = shoal_program_kernel_count(described) > 1 || has_template(described);
-    if (status == SHOAL_OK && !lacks_choice)
-        status = shoal_program_build_file(device, request->path, &options, program);
-    /* A build that works leaves the last error as it is. */
-    if (status == SHOAL_ERROR_ARGUMENT && request->kernel != NULL &&
+    shoal_program *found = NULL;
+    if (request->kernel == NULL && may_describe)
+        status = shoal_program_build_file(device, path, &describing, &found);
+    if (status == SHOAL_OK && (found == NULL || is_settled(found))) {
+        shoal_program_release(found);
+        status = shoal_program_build_file(device, path, &options, &found);
+        if (status == SHOAL_OK && shoal_program_kernel_count(found) == 1) {
+            *program = found;
+            return EXIT_DONE;
+        }
+    }
+    if (status == SHOAL_ERROR_ARGUMENT && may_describe &&
         strstr(shoal_last_error(), "has no kernel named") != NULL)
-        lacks_choice =
-            shoal_program_build_file(device, request->path, &describing, &described) == SHOAL_OK;
-    const int code = lacks_choice ? list_choices(described, request) : kernel_exit_code(status);
-    shoal_program_release(described);
+        status = shoal_program_build_file(device, path, &describing, &found);
+    const int code = status == SHOAL_OK ? list_choices(found, request) : kernel_exit_code(status);
+    shoal_program_release(found);
     return code;
 }

@@ -38,9 +38,18 @@ typedef struct lang_text {
     size_t length, capacity;
 } lang_text;
 
+typedef struct lang_file {
+    const char *path;
+    const char *text;
+    size_t length;
+    uint64_t device, inode; /* its identity; no real file has inode 0 */
+    bool is_built_in;
+} lang_file;
+
 typedef struct lang_context {
     shoal_translation translation; /* first, so that releasing it finds the rest */
     const shoal_source *source;
+    lang_file main_file; /* read once, since it may be a pipe */
     struct lang_chunk *chunks;
     size_t steps;
     unsigned depth;

@@ -40,24 +40,30 @@ static shoal_status try_to_translate(lang_context *context, const lang_token *as
 {
     if (setjmp(context->way_out) != 0)
         return context->status;
-    if (assembly)
+    if (assembly) {
         shoal_lang_warn(context, assembly,
                         "the CPU can't run this PTX, so the source was read again without "
                         "__CUDA_ARCH__ and __CUDACC__");
+        /* The earlier reading's memory is about to go. */
+        context->main_file.path =
+            shoal_lang_copy(context, context->main_file.path, strlen(context->main_file.path));
+    }
     translate(context);
     return SHOAL_OK;
 }
 
 /* `*context` is for the caller to release, whatever happens. */
-static shoal_status read_source(const shoal_source *source, const lang_token *assembly,
+static shoal_status read_source(const shoal_source *source, const lang_context *earlier,
                                 lang_context **context)
 {
     *context = calloc(1, sizeof **context);
     if (!*context)
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory to read a kernel");
     (*context)->source = source;
-    (*context)->poses_as_nvcc = source->target == SHOAL_TARGET_CXX && !assembly;
-    return try_to_translate(*context, assembly);
+    (*context)->poses_as_nvcc = source->target == SHOAL_TARGET_CXX && !earlier;
+    if (earlier)
+        (*context)->main_file = earlier->main_file;
+    return try_to_translate(*context, earlier ? earlier->assembly : NULL);
 }
 
 /* Code that has PTX under `#ifdef __CUDA_ARCH__` often has plain C after #else. If that fails too,
@@ -67,7 +73,7 @@ static shoal_status read_without_assembly(const shoal_source *source, lang_conte
     shoal_saved_error first;
     shoal_save_error(&first);
     lang_context *second = NULL;
-    bool has_worked = read_source(source, (*context)->assembly, &second) == SHOAL_OK;
+    bool has_worked = read_source(source, *context, &second) == SHOAL_OK;
     shoal_translation_release((shoal_translation *)(has_worked ? *context : second));
     *context = has_worked ? second : *context;
     (void)shoal_restore_error(&first, SHOAL_OK);

@@ -345,7 +345,8 @@ static void ask_for_kernel(preprocessor *pre, const char *name)
     shoal_lang_expand(context, tokens.at, tokens.count, &pre->output);
 }
 
-lang_tokens shoal_lang_preprocess(lang_context *context)
+/* `*first` gets the index of the first token that is not the prelude's. */
+static lang_tokens read_all(lang_context *context, const char *const *extras, size_t *first)
 {
     static const char *const known[][4] = {
         [SHOAL_TARGET_C] = {"SHOAL_TARGET_CPU", "__STDC_VERSION__=201112L"},
@@ -358,17 +359,40 @@ lang_tokens shoal_lang_preprocess(lang_context *context)
     if (context->poses_as_nvcc)
         define_all(context, (const char *const[]){"__CUDACC__", "__CUDA_ARCH__=750", NULL});
     define_all(context, context->source->target_definitions);
+    define_all(context, extras);
     read_file(&pre, shoal_lang_common_prelude());
     flush(&pre);
+    *first = pre.output.count;
     define_all(context, context->source->definitions);
     /* A program may have had it through a header that is missing. */
     read_file(&pre, shoal_lang_find_header(context, NULL, "assert.h", NULL));
     context->place = NULL;
-    read_file(&pre, shoal_lang_main_file(context));
+    read_file(&pre, context->main_file);
     flush(&pre);
     for (const char *const *name = context->source->kernels;
          name && *name && !context->source->only_describes; name++)
         ask_for_kernel(&pre, *name);
     fold_pragma_operators(context, &pre.output);
     return pre.output;
+}
+
+lang_tokens shoal_lang_preprocess(lang_context *context)
+{
+    if (!context->main_file.path)
+        context->main_file = shoal_lang_main_file(context);
+    lang_text warnings = context->warnings;
+    size_t first = 0;
+    lang_tokens tokens = read_all(context, NULL, &first);
+    const char *extras[EXTRA_COUNT + 1];
+    shoal_lang_find_extras(context, (lang_tokens){tokens.at + first, tokens.count - first, 0},
+                           extras);
+    if (!extras[0])
+        return tokens;
+    shoal_lang_forget_macros(context);
+    context->counter = 0;
+    context->advice = context->warnings = (lang_text){0};
+    if (warnings.length)
+        shoal_lang_append(context, &context->warnings, warnings.bytes, warnings.length);
+    context->steps = 0;
+    return read_all(context, extras, &first);
 }

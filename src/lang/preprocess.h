@@ -9,14 +9,6 @@ lang_tokens shoal_lang_lex(lang_context *context, const char *file, const char *
                            size_t length);
 
 /* files.c */
-typedef struct lang_file {
-    const char *path;
-    const char *text;
-    size_t length;
-    uint64_t device, inode; /* its identity; no real file has inode 0 */
-    bool is_built_in;
-} lang_file;
-
 lang_file shoal_lang_main_file(lang_context *context);
 lang_file shoal_lang_common_prelude(void);
 /* `includer` is NULL for a name in angle brackets. A header that is missing has no path. */
@@ -38,6 +30,12 @@ lang_text shoal_lang_spell(lang_context *context, const lang_token *tokens, size
 /* evaluate.c. An integer expression as #if reads it, so a name is 0. False if it is none. */
 bool shoal_lang_evaluate(lang_context *context, const lang_token *tokens, size_t count,
                          uint64_t *value);
+
+/* extras.c. The definitions that make the common prelude include what the tokens may use, and then
+ * a NULL. */
+enum { EXTRA_COUNT = 3 };
+void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
+                            const char *wanted[EXTRA_COUNT + 1]);
 
 /* preprocess.c. The common prelude and the source, with each pragma as one token. */
 lang_tokens shoal_lang_preprocess(lang_context *context);

@@ -7,6 +7,7 @@ function(shoal_add_front_end target)
     ${lang}/context.c
     ${lang}/declarations.c
     ${lang}/evaluate.c
+    ${lang}/extras.c
     ${lang}/facts.c
     ${lang}/files.c
     ${lang}/items.c

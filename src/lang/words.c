@@ -176,6 +176,13 @@ lang_word *shoal_lang_name(lang_context *context, const char *text)
     return shoal_lang_intern(context, KIND_NAME, text, strlen(text));
 }
 
+void shoal_lang_forget_macros(lang_context *context)
+{
+    for (size_t i = 0; i < context->bucket_count; i++)
+        for (lang_word *word = context->buckets[i]; word; word = word->next)
+            word->macro = NULL;
+}
+
 static void learn_group(lang_context *context, lang_kind kind, const word_group *group)
 {
     for (const char *at = group->spellings; *at; at += *at == ' ') {

@@ -131,6 +131,7 @@ typedef struct lang_word {
     bool is_in_std; /* our own namespace std has it */
     bool has_device_function;
     bool is_befriended;
+    bool is_looked_up;  /* among the prelude's extras */
     bool is_outer;      /* it names a type, or something at file scope */
     uint8_t need;       /* the ways in which kept code mentions it */
     uint32_t uses;      /* SHOAL_USES_* of whatever has this name at file scope */
@@ -144,6 +145,7 @@ struct lang_context;
 lang_word *shoal_lang_intern(struct lang_context *context, lang_kind kind, const char *text,
                              size_t length);
 lang_word *shoal_lang_name(struct lang_context *context, const char *text);
+void shoal_lang_forget_macros(struct lang_context *context);
 void shoal_lang_learn_words(struct lang_context *context);
 
 #endif

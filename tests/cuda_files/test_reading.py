@@ -8,6 +8,7 @@ from command import assert_fails, shoal
 from launching import output_of, run
 
 HERE = Path(__file__).resolve().parent
+SAXPY = ["--block=2", "n=2", "a=3", "x=iota:2", "y=list:1,1", "--print=y"]
 
 
 def test_kernels_are_listed_with_their_parameters():
@@ -71,8 +72,12 @@ def test_ptx_gives_way_to_the_code_beside_it():
 def test_a_file_from_windows():
     text = (HERE / "saxpy.cu").read_bytes().replace(b"\n", b"\r\n")
     Path("k.cu").write_bytes(b"\xef\xbb\xbf#include <windows.h>\r\n// \xa9 in Latin-1\r\n" + text)
-    words = "k.cu --block 2 n=2 a=3 x=iota:2 y=list:1,1 --print y".split()
-    assert output_of(shoal("run", *words)) == "y = 1 4\n"
+    assert output_of(shoal("run", "k.cu", *SAXPY)) == "y = 1 4\n"
+
+
+def test_a_file_from_a_pipe():
+    text = (HERE / "saxpy.cu").read_bytes()
+    assert output_of(shoal("run", "/dev/stdin", *SAXPY, stdin=text)) == "y = 1 4\n"
 
 
 ODDITIES = r"""

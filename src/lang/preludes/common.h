@@ -11,14 +11,20 @@
 
 #include <shoal/constants.h>
 #include <shoal/ring.h>
-#include <shoal/runtime.h>
 #include <shoal/split.h>
+
+/* The rest is read only for a source that may use it: see lang/extras.c. */
+#ifdef SHOAL_WANTS_TYPES
+#include <shoal/runtime.h>
 #include <shoal/vectors.h>
+#endif
+#ifdef SHOAL_WANTS_INTRINSICS
 #ifndef SHOAL_TARGET_CUDA
 #include <shoal/intrinsics.h>
 #endif
 #include <shoal/collectives.h>
-#ifdef __cplusplus
+#endif
+#if defined(SHOAL_WANTS_STD) && defined(__cplusplus)
 #include <shoal/std.h>
 #endif
 
