@@ -27,7 +27,8 @@
  *
  * Sorting networks work on a form of their own, so that an instruction set with no quick 64-bit
  * minimum can borrow another. `narrow` is a constant, and promises that no word lies below `base`
- * or more than NARROW_RANGE above it. NARROW_IS_QUICKER says whether that helps.
+ * or more than NARROW_RANGE above it. NARROW_IS_QUICKER says whether that helps; if it does, the
+ * narrow vec_order compares doubles.
  *
  *   vec_to_network(v, base, narrow), vec_from_network(v, base, narrow)
  *   vec_pad(v, keep, narrow)        lanes outside the mask become padding, which sorts last

@@ -1,6 +1,7 @@
 /* Stable argsort. Each position is packed into a 64-bit word below its key's rank, and the words
  * are sorted. Where a rank has to lose low bits to fit, runs of words with equal tops are packed
- * and sorted again. */
+ * and sorted again. Words that don't fit in cache are packed straight into buckets, and each bucket
+ * is unpacked as soon as it is sorted. */
 #include "sort/argsort.h"
 
 #include "pool/pool.h"
@@ -33,20 +34,17 @@ typedef struct piece {
     stored_u64 *words;
     size_t n;
     bool is_top;
-    unsigned position_bits;
+    shoal_packing form;
     unsigned threads;
     part_state *parts;   /* one for each thread */
     shoal_arena scratch; /* shared out evenly when threads work alone */
-    uint64_t lowest_rank;
-    uint64_t some_rank;
-    unsigned dropped_bits;
 } piece;
 
 static void sort_piece(piece *task, rank_range ranks);
 
 static inline uint64_t position_mask(const piece *task)
 {
-    return ((uint64_t)1 << task->position_bits) - 1;
+    return position_mask_of(task->form);
 }
 
 static inline rank_range widened(rank_range a, rank_range b)
@@ -65,9 +63,8 @@ ALWAYS_INLINE void visit_ranks(const piece *task, size_t part, bool pack, bool i
         size_t position = is_top ? i : own.words[i] & position_mask(&own);
         uint64_t rank = load_rank(own.keys, position, size, order);
         if (pack)
-            own.words[i] =
-                (rank - own.lowest_rank) >> own.dropped_bits << own.position_bits | position;
-        varying_bits |= rank ^ own.some_rank;
+            own.words[i] = pack_word(own.form, rank, position);
+        varying_bits |= rank ^ own.form.some_rank;
         ranks = widened(ranks, (rank_range){rank, rank});
     }
     if (pack)
@@ -94,7 +91,16 @@ static void measure_part(void *context, size_t part, unsigned worker)
 static void pack_part(void *context, size_t part, unsigned worker)
 {
     (void)worker;
-    visit_part(context, part, true);
+    const piece *task = context;
+    const shoal_sort_job *job = task->job;
+    if (!task->is_top || job->key_bytes < sizeof(uint32_t)) {
+        visit_part(task, part, true);
+        return;
+    }
+    shoal_range range = shoal_split(task->n, task->threads, part, CACHE_LINE);
+    task->parts[part].varying_bits =
+        shoal_engine_for(job->key_bytes)
+            ->pack(task->keys, range, &job->order, &task->form, task->words + range.offset);
 }
 
 static rank_range measure_ranks(piece *task)
@@ -112,7 +118,7 @@ static rank_range bound_ranks(piece *all)
 {
     const size_t size = all->job->key_bytes;
     const rank_range any = {0, UINT64_MAX >> (64 - 8 * size)};
-    const unsigned dropped_bits = shift_to_fit(any.high, 64 - all->position_bits);
+    const unsigned dropped_bits = shift_to_fit(any.high, 64 - all->form.position_bits);
     if (size == 1 || all->n < FEWEST_SAMPLED_KEYS)
         return dropped_bits ? measure_ranks(all) : any;
     uint64_t sample[SAMPLES];
@@ -182,7 +188,7 @@ static void sort_run(const piece *task, size_t first, size_t end, unsigned threa
                  .sort = task->sort,
                  .words = task->words + first,
                  .n = end - first,
-                 .position_bits = task->position_bits,
+                 .form.position_bits = task->form.position_bits,
                  .threads = threads,
                  .parts = parts,
                  .scratch = scratch};
@@ -207,26 +213,51 @@ static void sort_runs_in_part(void *context, size_t part, unsigned worker)
     }
 }
 
-static void sort_piece(piece *task, rank_range ranks)
+static void choose_form(piece *task, rank_range ranks)
 {
-    if (ranks.low == ranks.high)
-        return;
-    task->lowest_rank = ranks.low;
-    task->some_rank = load_rank(task->keys, task->is_top ? 0 : task->words[0] & position_mask(task),
+    shoal_packing *form = &task->form;
+    form->lowest_rank = ranks.low;
+    form->some_rank = load_rank(task->keys, task->is_top ? 0 : task->words[0] & position_mask(task),
                                 task->job->key_bytes, task->job->order);
-    task->dropped_bits = shift_to_fit(ranks.high - ranks.low, 64 - task->position_bits);
+    form->dropped_bits = shift_to_fit(ranks.high - ranks.low, 64 - form->position_bits);
+    form->word_bits = bit_width(ranks.high - ranks.low) - form->dropped_bits + form->position_bits;
+}
+
+/* Returns the bits in which ranks differ. */
+static uint64_t pack_words(piece *task)
+{
     shoal_parallel_for(task->threads, task->threads, pack_part, task);
-    sort_words(task);
-    /* Whole numbers held as doubles, for one, lose nothing with their low bits. */
     uint64_t varying_bits = 0;
     for (unsigned part = 0; part < task->threads; part++)
         varying_bits |= task->parts[part].varying_bits;
-    if (varying_bits % ((uint64_t)1 << task->dropped_bits) == 0)
+    return varying_bits;
+}
+
+/* Whole numbers held as doubles, for one, lose nothing with their low bits. */
+static inline bool is_lossy(const piece *task, uint64_t varying_bits)
+{
+    return varying_bits % ((uint64_t)1 << task->form.dropped_bits) != 0;
+}
+
+/* For words that are sorted. */
+static void sort_runs(piece *task, uint64_t varying_bits)
+{
+    if (!is_lossy(task, varying_bits))
         return;
     for (unsigned part = 0; part < task->threads; part++)
         task->parts[part].first_run =
             next_run(task, shoal_split(task->n, task->threads, part, 1).offset, task->n);
     shoal_parallel_for(task->threads, task->threads, sort_runs_in_part, task);
+}
+
+static void sort_piece(piece *task, rank_range ranks)
+{
+    if (ranks.low == ranks.high)
+        return;
+    choose_form(task, ranks);
+    uint64_t varying_bits = pack_words(task);
+    sort_words(task);
+    sort_runs(task, varying_bits);
 }
 
 typedef struct unpacking {
@@ -256,11 +287,101 @@ static void unpack_part(void *context, size_t part, unsigned worker)
         unpack_range(task, range, sizeof(uint32_t));
 }
 
+/* Sorts words that are in order of position, and writes their part of the result. */
+static void finish_words(piece *task, uint64_t varying_bits, unpacking result)
+{
+    const shoal_packed_piece packed = {.keys = task->keys,
+                                       .job = task->job,
+                                       .form = task->form,
+                                       .is_lossy = is_lossy(task, varying_bits),
+                                       .words = task->words,
+                                       .n = task->n,
+                                       .count = result.count,
+                                       .indices = result.indices,
+                                       .index_bytes = result.index_bytes};
+    const shoal_engine *engine = shoal_engine_for(sizeof(uint32_t));
+    if (engine->try_proxies && engine->try_proxies(&packed, task->scratch))
+        return;
+    sort_words(task);
+    sort_runs(task, varying_bits);
+    result.sorted = task;
+    shoal_parallel_for(task->threads, task->threads, unpack_part, &result);
+}
+
+typedef struct bucketing {
+    const unpacking *result;
+    shoal_packed_buckets buckets;
+} bucketing;
+
+static inline size_t bucket_size(const bucketing *task, size_t bucket)
+{
+    return task->buckets.starts[bucket + 1] - task->buckets.starts[bucket];
+}
+
+static bool is_for_all_threads(const bucketing *task, size_t bucket)
+{
+    const piece *all = task->result->sorted;
+    return bucket_size(task, bucket) > all->job->limits->leaf_keys &&
+           needs_all_threads(bucket_size(task, bucket), all->n, all->threads);
+}
+
+/* `own` starts as a copy of the whole, with the threads and scratch that this bucket may use. */
+static void finish_bucket(const bucketing *task, size_t bucket, piece own)
+{
+    const size_t first = task->buckets.starts[bucket];
+    unpacking result = *task->result;
+    own.words += first;
+    own.n = bucket_size(task, bucket);
+    if (own.n == 0 || first >= result.count)
+        return;
+    result.count = min_size(result.count - first, own.n);
+    result.indices = (char *)result.indices + first * result.index_bytes;
+    finish_words(&own, task->buckets.varying_bits, result);
+}
+
+static void finish_bucket_alone(void *context, size_t bucket, unsigned worker)
+{
+    const bucketing *task = context;
+    if (is_for_all_threads(task, bucket))
+        return;
+    piece alone = *task->result->sorted;
+    alone.scratch = arena_share(alone.scratch, alone.threads, worker);
+    alone.parts += worker;
+    alone.threads = 1;
+    finish_bucket(task, bucket, alone);
+}
+
+static size_t bucket_starts_bytes(size_t n, const shoal_sort_limits *limits)
+{
+    return n > limits->leaf_keys ? (MOST_PACKED_BUCKETS + 1) * sizeof(size_t) : 0;
+}
+
+static bool try_in_buckets(piece all, unpacking result)
+{
+    shoal_sort_job job = *all.job;
+    job.threads = all.threads;
+    const size_t starts_bytes = bucket_starts_bytes(all.n, job.limits);
+    if (starts_bytes == 0 || job.key_bytes < sizeof(uint32_t))
+        return false;
+    result.sorted = &all;
+    bucketing task = {&result,
+                      {.words = all.words, .starts = arena_take(&all.scratch, starts_bytes)}};
+    if (!shoal_engine_for(job.key_bytes)
+             ->try_pack_in_buckets(all.keys, all.n, &job, &all.form, &task.buckets, all.scratch))
+        return false;
+    for (size_t bucket = 0; bucket < task.buckets.count; bucket++)
+        if (is_for_all_threads(&task, bucket))
+            finish_bucket(&task, bucket, all);
+    shoal_parallel_for(all.threads, task.buckets.count, finish_bucket_alone, &task);
+    return true;
+}
+
 static size_t need(size_t n, bool with_words, const shoal_sort_job *job)
 {
     shoal_sort_job for_words = word_job(job, job->threads);
     return arena_bytes(job->threads * sizeof(part_state)) +
            arena_bytes(with_words ? n * sizeof(uint64_t) : 0) +
+           arena_bytes(bucket_starts_bytes(n, job->limits)) +
            max_size(shoal_sort_need((shoal_shape){.n = n}, &for_words),
                     count_positions_bytes(n, job->threads));
 }
@@ -283,16 +404,15 @@ static piece whole_piece(shoal_word_sort *sort, const void *keys, size_t n,
                    .sort = sort,
                    .n = n,
                    .is_top = true,
-                   .position_bits = bit_width(n - 1),
+                   .form.position_bits = bit_width(n - 1),
                    .threads = shoal_job_threads(job, n)};
 }
 
-static void sort_whole(piece *all, rank_range ranks, const unpacking *result, shoal_arena scratch)
+static void find_room(piece *all, const unpacking *result, shoal_arena scratch)
 {
     bool fit_in_indices = result->count == all->n && result->index_bytes == sizeof(uint64_t);
     all->words = fit_in_indices ? result->indices : arena_take(&scratch, all->n * sizeof(uint64_t));
     all->scratch = scratch;
-    sort_piece(all, ranks);
 }
 
 void shoal_cpu_argsort_by(shoal_word_sort *sort, const void *keys, size_t n, void *indices,
@@ -304,8 +424,10 @@ void shoal_cpu_argsort_by(shoal_word_sort *sort, const void *keys, size_t n, voi
     unpacking result = {&all, n, indices, index_bytes};
     all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
     rank_range ranks = bound_ranks(&all);
-    if (ranks.low != ranks.high)
-        sort_whole(&all, ranks, &result, scratch);
+    if (ranks.low != ranks.high) {
+        find_room(&all, &result, scratch);
+        sort_piece(&all, ranks);
+    }
     shoal_parallel_for(all.threads, all.threads, unpack_part, &result);
 }
 
@@ -324,16 +446,20 @@ void shoal_cpu_argsort_prefix(const void *keys, size_t n, size_t k, void *indice
     }
     piece all = whole_piece(shoal_cpu_sort, keys, n, job);
     unpacking result = {&all, k, indices, index_bytes};
-    if (shoal_cpu_sorted_until(keys, n, job) < n) {
-        all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
-        rank_range ranks = bound_ranks(&all);
-        if (k == n && can_count_positions(ranks, n)) {
-            shoal_count_positions(keys, n, ranks, indices, index_bytes, job, scratch);
-            return;
-        }
-        sort_whole(&all, ranks, &result, scratch);
+    if (shoal_cpu_sorted_until(keys, n, job) == n) {
+        shoal_parallel_for(all.threads, all.threads, unpack_part, &result);
+        return;
     }
-    shoal_parallel_for(all.threads, all.threads, unpack_part, &result);
+    all.parts = arena_take(&scratch, all.threads * sizeof *all.parts);
+    rank_range ranks = bound_ranks(&all);
+    if (k == n && can_count_positions(ranks, n)) {
+        shoal_count_positions(keys, n, ranks, indices, index_bytes, job, scratch);
+        return;
+    }
+    find_room(&all, &result, scratch);
+    choose_form(&all, ranks);
+    if (!try_in_buckets(all, result))
+        finish_words(&all, pack_words(&all), result);
 }
 
 void shoal_cpu_argsort(const void *keys, size_t n, void *indices, size_t index_bytes,

@@ -9,7 +9,9 @@
 
 #include "base/compiler.h"
 #include "base/memory.h"
+#include "portable/split.h"
 #include "sort/job.h"
+#include "sort/packing.h"
 #include "sort/selection.h"
 
 enum { SHOAL_FEW_KEYS = 256, SIEVE_BLOCK = 32 };
@@ -35,6 +37,20 @@ typedef struct shoal_engine {
     bool (*try_without_scratch)(void *keys, size_t n, const shoal_sort_job *job);
     shoal_need *need;
     void (*sort)(void *keys, size_t n, const shoal_sort_job *job, shoal_arena scratch);
+
+    /* Writes the words of a range of keys from words[0] on, and returns the bits that vary. */
+    uint64_t (*pack)(const void *keys, shoal_range range, const shoal_order *order,
+                     const shoal_packing *form, stored_u64 *words);
+    /* On all the job's threads. False, with nothing written, if a sort of the words suits better.
+     */
+    bool (*try_pack_in_buckets)(const void *keys, size_t n, const shoal_sort_job *job,
+                                const shoal_packing *form, shoal_packed_buckets *result,
+                                shoal_arena scratch);
+    /* The 32-bit engine's quicksort, of numbers up to `last`. */
+    void (*sort_proxies)(void *proxies, size_t n, uint32_t last, shoal_arena scratch);
+    /* The 32-bit engine's, if it has vectors. False, with nothing changed, if a sort of the words
+     * suits better. */
+    bool (*try_proxies)(const shoal_packed_piece *run, shoal_arena scratch);
 
     /* As first_descent in keys.h. */
     size_t (*first_descent)(const void *keys, size_t first, size_t end, const shoal_order *order);

@@ -49,6 +49,13 @@ static inline shoal_sort_job on_one_thread(const shoal_sort_job *job)
 /* A bare pass over keys is this much quicker than a sort, so a thread needs as many more. */
 enum { SCAN_SPEEDUP = 8 };
 
+/* Whether a piece of `n` keys is more than half of a thread's share, which would leave the others
+ * waiting. */
+static inline bool needs_all_threads(size_t piece, size_t n, unsigned threads)
+{
+    return threads > 1 && piece > n / threads / 2;
+}
+
 /* How many threads to use on `n` keys: at least 1. */
 unsigned shoal_job_threads(const shoal_sort_job *job, size_t n);
 

@@ -20,8 +20,7 @@ static inline size_t range_holding(const size_t *ends, size_t count, size_t posi
 {
     size_t first = 0;
     for (; count > 0; count /= 2)
-        if (ends[first + count / 2] <= position)
-            first += count - count / 2;
+        first += (ends[first + count / 2] <= position) * (count - count / 2);
     return first;
 }
 

@@ -9,15 +9,31 @@ static void every_small_size(void **state)
             check_argsort(random_trial(type, n));
 }
 
-static void every_twist_with_low_limits(void **state)
+static void every_twist(void **state)
 {
     (void)state;
     FOR_EACH_TYPE (type)
         for (unsigned round = 0; round < 6 * TWIST_COUNT; round++) {
             trial test = random_trial(type, random_size(6000));
             test.awkwardness = (twist)(round % TWIST_COUNT);
+            check_argsort(test);
             test.limits = &low_limits;
             check_argsort(test);
+        }
+}
+
+/* Keys that huddle too closely for their proxies, in groups too small for a sample to show. */
+static void huddles(void **state)
+{
+    (void)state;
+    for (shoal_type type = SHOAL_U32; type <= SHOAL_F64; type++)
+        for (unsigned round = 0; round < 24; round++) {
+            trial test = random_trial(type, 256 + random_size(8000));
+            test.distribution = round % 2 ? WORKLOAD_NORMAL : WORKLOAD_UNIFORM;
+            test.awkwardness = TWIST_REPEATS;
+            test.arranged = AS_MADE;
+            check_argsort(test);
+            check_sort(test);
         }
 }
 
@@ -32,7 +48,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_size),
-        cmocka_unit_test(every_twist_with_low_limits),
+        cmocka_unit_test(every_twist),
+        cmocka_unit_test(huddles),
         cmocka_unit_test(large_arrays),
     };
     return isa_is_missing() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);

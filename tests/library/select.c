@@ -71,7 +71,7 @@ static void many_ranks_with_every_twist(void **state)
             trial test = random_trial(type, 33000 + random_size(1000));
             test.awkwardness = awkwardness;
             test.limits = awkwardness % 2 ? &low_limits : NULL;
-            check_select(test, 6 + random_size(6));
+            check_select(test, 6 + random_size(MOST_RANKS - 6));
         }
 }
 

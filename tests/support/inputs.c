@@ -48,6 +48,7 @@ void make_input(void *keys, size_t n, shoal_type type, workload_distribution dis
         case TWIST_NARROW: key = centres[seed % 3] + (random_below(&random, 0) & low_mask); break;
         case TWIST_REPEATS:
             key = i < originals ? key : load_key(keys, random_below(&random, originals), size);
+            key ^= seed / 3 % 2 ? random_below(&random, 0) & low_mask : 0;
             break;
         default: key = dice < 240 ? centres[seed % 3] : key;
         }

@@ -14,7 +14,7 @@ typedef enum twist {
     TWIST_ONLY_SPECIALS,
     TWIST_CLUSTERS,  /* keys that differ in their low bits alone, in a few far groups */
     TWIST_NARROW,    /* a range of random width at a random place */
-    TWIST_REPEATS,   /* every key several times */
+    TWIST_REPEATS,   /* every key several times, perhaps with other low bits */
     TWIST_HEAVY_KEY, /* most keys the same */
     TWIST_COUNT
 } twist;

@@ -46,6 +46,27 @@ ALWAYS_INLINE vec float_cells(classifier by, vec keys)
     return step * CELL_SIGNS + (keys >> (WORD_BITS - 1));
 }
 
+static inline size_t count_steps(const classifier *by)
+{
+    return (size_t)((by->range.high - by->range.low) >> by->shift) + 1;
+}
+
+static inline size_t count_cells(const classifier *by)
+{
+    return by->kind == BY_FLOAT_CELL ? (count_steps(by) + 2) * CELL_SIGNS : count_steps(by);
+}
+
+/* Where a cell comes in sorted order: below count_cells. Cells of equal keys share a place. */
+static inline size_t place_of_cell(const classifier *by, bool nan_first, size_t cell)
+{
+    if (by->kind != BY_FLOAT_CELL)
+        return cell;
+    const size_t zero_place = count_steps(by) + 1, step = cell / CELL_SIGNS;
+    const bool is_early =
+        step == zero_place ? nan_first : cell % CELL_SIGNS != is_descending(by->map);
+    return is_early ? zero_place - step : zero_place + step;
+}
+
 /* Searching for several keys at once hides the latency of each. */
 ALWAYS_INLINE void search_splitters(classifier by, const stored_word *keys, word *leaves)
 {

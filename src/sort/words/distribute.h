@@ -87,12 +87,6 @@ static void finish_bucket(void *context, size_t index, unsigned worker)
                   task->crew->members[worker].leaf_scratch);
 }
 
-/* More than half of a thread's share would leave the others waiting. */
-static bool needs_whole_team(const distribution *task, size_t keys)
-{
-    return task->threads > 1 && keys > task->n / task->threads / 2;
-}
-
 static void sort_bucket_with(const team *crew, const distribution *task, shoal_range range)
 {
     shoal_sort_job job = *crew->job;
@@ -106,7 +100,7 @@ static void sort_bucket_alone(void *context, size_t bucket, unsigned worker)
     const distribution *task = context;
     shoal_range range = unsorted_keys(task, bucket);
     if (range.length > task->crew->job->limits->leaf_keys &&
-        !needs_whole_team(task, range.length)) {
+        !needs_all_threads(range.length, task->n, task->threads)) {
         team alone = member_alone(task->crew, worker);
         sort_bucket_with(&alone, task, range);
     }
@@ -119,7 +113,7 @@ static void sort_large_buckets(distribution *task)
         shoal_range range = unsorted_keys(task, bucket);
         if (range.length <= task->crew->job->limits->leaf_keys)
             continue;
-        if (needs_whole_team(task, range.length))
+        if (needs_all_threads(range.length, task->n, task->threads))
             sort_bucket_with(task->crew, task, range);
         else
             any_alone = true;
@@ -181,9 +175,15 @@ static void sort_large(const team *crew, stored_word *keys, size_t n, unsigned d
     leader->bucket_starts = checkpoint;
 }
 
+/* On one thread, a few partitions take less time than a distribution. */
+static inline size_t most_partitioned_keys(const shoal_sort_limits *limits)
+{
+    return limits->leaf_keys * (WORD_BITS == 32 ? 4 : 2);
+}
+
 static size_t shuffled_scratch_bytes(size_t n, const shoal_sort_job *job)
 {
-    size_t for_leaf = leaf_scratch_bytes(min_size(n, job->limits->leaf_keys));
+    size_t for_leaf = leaf_scratch_bytes(min_size(n, most_partitioned_keys(job->limits)));
     if (n <= job->limits->leaf_keys)
         return for_leaf;
     return max_size(for_leaf, team_scratch_bytes(n, job->threads, job->limits));
@@ -193,7 +193,7 @@ static size_t shuffled_scratch_bytes(size_t n, const shoal_sort_job *job)
 static void sort_shuffled(stored_word *keys, size_t n, const shoal_sort_job *job,
                           shoal_arena scratch)
 {
-    if (n > job->limits->leaf_keys &&
+    if (n > (job->threads == 1 ? most_partitioned_keys(job->limits) : job->limits->leaf_keys) &&
         scratch.bytes_left >= team_scratch_bytes(n, job->threads, job->limits)) {
         team crew = create_team(keys, n, job, scratch);
         sort_large(&crew, keys, n, 0);

@@ -4,6 +4,8 @@
 #include "sort/words/few.h"
 #include "sort/words/few_positions.h"
 #include "sort/words/nearly.h"
+#include "sort/words/pack.h"
+#include "sort/words/proxy_argsort.h"
 #include "sort/words/select.h"
 #include "sort/words/sift.h"
 
@@ -14,6 +16,11 @@ NEVER_INLINE void sort_on_stack(stored_word *keys, size_t n, const shoal_order *
     const shoal_sort_job job = {*order, sizeof(word), 1, &shoal_default_limits};
     char room[2 * ((SHOAL_FEW_KEYS + LANES) * sizeof(word) + CACHE_LINE)];
     const shoal_arena scratch = {room, sizeof room}; /* for two lists of ties, or for merging */
+    const codec map = make_codec(order);
+    const bool may_be_equal = keys[0] == keys[n - 1]; /* for which try_presorted is quicker */
+    if (!may_be_equal && (map.infinity ? try_few_presorted(keys, n, map, true)
+                                       : try_few_presorted(keys, n, map, false)))
+        return;
     if (!try_presorted(keys, n, &job) && !try_nearly_sorted(keys, n, &job, scratch))
         sort_leaf(keys, n, &job, true, scratch);
 }
@@ -69,6 +76,10 @@ const shoal_engine ENGINE_NAME = {.prepare = simd_prepare,
                                   .try_without_scratch = try_without_scratch,
                                   .need = need,
                                   .sort = sort,
+                                  .pack = pack,
+                                  .try_pack_in_buckets = try_pack_in_buckets,
+                                  .sort_proxies = WORD_BITS == 32 ? sort_proxies : NULL,
+                                  .try_proxies = WORD_BITS == 32 && LANES > 1 ? try_proxies : NULL,
                                   .first_descent = find_first_descent,
                                   .sift = sift,
                                   .select_need = select_need,

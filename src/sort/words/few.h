@@ -6,9 +6,18 @@
 #include "sort/words/reverse.h"
 #include "sort/words/scan.h"
 
+/* Leaves zeros and NaNs for the caller to write again, if they differ among themselves. */
+ALWAYS_INLINE void sort_floats_but_ties(stored_word *keys, size_t n, codec map, bool are_ordinary)
+{
+    if (NARROW_IS_QUICKER && are_ordinary)
+        sort_raw_matrix(keys, n, map.infinity, is_descending(map));
+    else
+        sort_float_matrix(keys, n, map.flip, map.offset);
+}
+
 /* Sorts as usual, and then writes the zeros or the NaNs again, in their input order. */
 ALWAYS_INLINE void sort_and_rewrite_ties(stored_word *keys, size_t n, codec map, bool nan_first,
-                                         bool with_zeros, bool with_nans)
+                                         bool with_zeros, bool with_nans, bool are_ordinary)
 {
     /* With room before each list, a vector can be read for any position among the keys. */
     word lists[4 * NETWORK_KEYS + LANES];
@@ -27,7 +36,7 @@ ALWAYS_INLINE void sort_and_rewrite_ties(stored_word *keys, size_t n, codec map,
         if (with_nans)
             nan_count = append_lanes(nans, nan_count, v, vec_top_bits(vec_is_nan(map, v)) & unseen);
     }
-    sort_float_matrix(keys, n, map.flip, map.offset);
+    sort_floats_but_ties(keys, n, map, are_ordinary);
 
     zeros -= before_zeros;
     nans -= nan_first ? 0 : n - nan_count;
@@ -43,40 +52,43 @@ ALWAYS_INLINE void sort_and_rewrite_ties(stored_word *keys, size_t n, codec map,
 }
 
 NEVER_INLINE void sort_matrix_with_ties(stored_word *keys, size_t n, const shoal_order *order,
-                                        bool with_zeros, bool with_nans)
+                                        bool with_zeros, bool with_nans, bool are_ordinary)
 {
     const codec map = make_codec(order);
     const bool nan_first = order->nan_rank == 0;
     if (!with_nans)
-        sort_and_rewrite_ties(keys, n, map, nan_first, true, false);
+        sort_and_rewrite_ties(keys, n, map, nan_first, true, false, are_ordinary);
     else if (!with_zeros)
-        sort_and_rewrite_ties(keys, n, map, nan_first, false, true);
+        sort_and_rewrite_ties(keys, n, map, nan_first, false, true, false);
     else
-        sort_and_rewrite_ties(keys, n, map, nan_first, true, true);
+        sort_and_rewrite_ties(keys, n, map, nan_first, true, true, false);
 }
 
-/* Keys from +0.0 to this one are in order as integers are, and as narrow codes. */
-static inline word last_plain_key(codec map)
+/* Sets the top bit in the lanes of subnormal keys, which a mode may make compare as zeros. */
+ALWAYS_INLINE vec vec_is_subnormal(codec map, vec keys)
 {
-    return map.infinity < NARROW_RANGE ? map.infinity : NARROW_RANGE;
+    return ((keys & map.infinity) - 1) & (0 - (keys & MAGNITUDE_MASK));
 }
 
 ALWAYS_INLINE void sort_matrix_of_floats(stored_word *keys, size_t n, const shoal_order *order)
 {
     const codec map = make_codec(order);
-    vec nans = vec_splat(0), minus_zeros = nans, not_plain = nans;
+    vec nans = vec_splat(0), minus_zeros = nans, subnormals = nans, negatives = nans;
     for (size_t i = 0; i < n; i += LANES) {
         vec v = vec_load(keys + min_size(i, n - LANES));
         nans |= vec_is_nan(map, v);
         minus_zeros |= vec_is_minus_zero(v);
-        not_plain |= v | (last_plain_key(map) - v);
+        subnormals |= vec_is_subnormal(map, v);
+        negatives |= v;
     }
+    const bool are_ordinary = NARROW_IS_QUICKER && !vec_top_bits(nans | subnormals);
     if (vec_top_bits(nans | minus_zeros))
-        sort_matrix_with_ties(keys, n, order, vec_top_bits(minus_zeros), vec_top_bits(nans));
-    else if (vec_top_bits(not_plain) || is_descending(map))
-        sort_float_matrix(keys, n, map.flip, map.offset);
+        sort_matrix_with_ties(keys, n, order, vec_top_bits(minus_zeros), vec_top_bits(nans),
+                              are_ordinary);
+    else if (NARROW_IS_QUICKER || vec_top_bits(negatives) || is_descending(map))
+        sort_floats_but_ties(keys, n, map, are_ordinary);
     else
-        network_sort(keys, n, (bounds){0, last_plain_key(map)});
+        sort_integer_matrix(keys, n, 0);
 }
 
 /* For more than LANES keys. */

@@ -135,16 +135,21 @@ typedef struct network_form {
     codec map;
     bool is_float;
     bool narrow;
+    bool is_raw; /* doubles that the narrow network compares as they are, but for map.flip */
     word base;
 } network_form;
 
 ALWAYS_INLINE vec to_network(vec keys, network_form form)
 {
+    if (form.is_raw)
+        return keys ^ form.map.flip;
     return vec_to_network(vec_encode(form.map, keys, form.is_float), form.base, form.narrow);
 }
 
 ALWAYS_INLINE vec from_network(vec v, network_form form)
 {
+    if (form.is_raw)
+        return v ^ form.map.flip;
     return vec_decode(form.map, vec_from_network(v, form.base, form.narrow), form.is_float);
 }
 
@@ -163,7 +168,9 @@ ALWAYS_INLINE void sort_matrix(stored_word *keys, size_t n, size_t rows, network
     for (size_t row = 0; row < rows; row++) {
         size_t start = row_start(row, rows, n);
         vec unseen = vec_lanes_from(min_size(row * LANES - start, LANES));
-        v[row] = vec_pad(to_network(vec_load(keys + start), form), unseen, form.narrow);
+        v[row] = to_network(vec_load(keys + start), form);
+        v[row] = form.is_raw ? vec_select(unseen, v[row], vec_splat(form.map.infinity))
+                             : vec_pad(v[row], unseen, form.narrow);
     }
     sort_columns(v, rows, form.narrow);
     UNROLLED
@@ -202,6 +209,13 @@ NEVER_INLINE void sort_float_matrix(stored_word *keys, size_t n, word flip, word
 {
     sort_smallest_matrix(keys, n,
                          (network_form){.map = {.flip = flip, .offset = offset}, .is_float = true});
+}
+
+/* Where NARROW_IS_QUICKER, for doubles that are neither NaN nor subnormal. Zeros may swap signs. */
+NEVER_INLINE void sort_raw_matrix(stored_word *keys, size_t n, word infinity, bool is_descending)
+{
+    const codec map = {.infinity = infinity, .flip = is_descending ? WORD_TOP_BIT : 0};
+    sort_smallest_matrix(keys, n, (network_form){.map = map, .narrow = true, .is_raw = true});
 }
 
 NEVER_INLINE void sort_narrow_matrix(stored_word *codes, size_t n, word base)

@@ -4,7 +4,7 @@
 
 #include "simd/simd.h"
 
-enum { PARTITION_VECTORS = 4, PARTITION_STEP = PARTITION_VECTORS * LANES };
+enum { PARTITION_VECTORS = 7, PARTITION_STEP = PARTITION_VECTORS * LANES };
 
 /* The room between the codes placed on the left and those placed on the right. */
 typedef struct gap {

@@ -154,7 +154,7 @@ static dealer deal_buckets(plan *result, const planner *space, size_t cells_per_
     bool is_float = by->map.infinity;
     const word span = by->range.high - by->range.low;
     by->shift = shift_to_fit(span, bit_width(space->wanted_buckets * cells_per_bucket) - 1);
-    size_t steps = (size_t)(span >> by->shift) + 1;
+    size_t steps = count_steps(by);
     dealer deal = {.cells = space->buckets};
     memset(deal.cells, 0, (steps + 2) * CELL_SIGNS * sizeof *deal.cells);
     for (size_t first = 0; first < space->sample_count; first += CLASSIFY_CHUNK) {

@@ -7,14 +7,13 @@
 #include "sort/words/dense.h"
 #include "sort/words/heavy.h"
 #include "sort/words/partition.h"
+#include "sort/words/proxy_sort.h"
 #include "sort/words/sample.h"
 #include "sort/words/slots.h"
 #include "sort/words/tally.h"
 
 enum {
     SAMPLED_KEYS = 256, /* smaller pieces are just partitioned */
-    SMALL_SAMPLE = 32,
-    LARGE_SAMPLE = 64,
     LARGE_SAMPLE_KEYS = 2048
 };
 
@@ -25,6 +24,7 @@ typedef struct lineage {
     unsigned partitions_left;
     bool try_slots; /* a shortcut that has failed is not tried again */
     bool try_tally;
+    bool try_proxies;
 } lineage;
 
 static void quicksort(stored_word *codes, size_t n, bounds range, lineage past,
@@ -32,7 +32,7 @@ static void quicksort(stored_word *codes, size_t n, bounds range, lineage past,
 
 static inline lineage first_lineage(size_t n, unsigned partitions_each, bool has_scratch)
 {
-    return (lineage){bit_width(n) * partitions_each, has_scratch, has_scratch};
+    return (lineage){bit_width(n) * partitions_each, has_scratch, has_scratch, has_scratch};
 }
 
 /* For samples and other short lists: needs no scratch. */
@@ -71,6 +71,16 @@ static void sort_around_heavy_code(stored_word *codes, size_t n, word heavy, bou
     restore_copies(codes, kept, n, heavy, (shoal_order){0});
 }
 
+/* Floats of both signs part best at zero, where their codes leave a gap. */
+static inline word choose_pivot(const word *sorted, size_t count)
+{
+    const word margin = WORD_TOP_BIT / 4, median = sorted[count / 2];
+    const bool straddles = (sorted[count / 4] < WORD_TOP_BIT - margin) &
+                           (sorted[count - 1 - count / 4] > WORD_TOP_BIT + margin) &
+                           (median - (WORD_TOP_BIT - margin) > 2 * margin);
+    return straddles ? WORD_TOP_BIT : median;
+}
+
 /* Either sorts the piece and returns true, or chooses its pivot. */
 NEVER_INLINE bool try_shortcuts(stored_word *codes, size_t n, bounds range, lineage *past,
                                 shoal_arena scratch, word *pivot)
@@ -82,7 +92,7 @@ NEVER_INLINE bool try_shortcuts(stored_word *codes, size_t n, bounds range, line
     else
         draw_sample(codes, n, sample, LARGE_SAMPLE, 1);
     sort_codes(sample, count, range);
-    *pivot = sample[count / 2];
+    *pivot = choose_pivot(sample, count);
 
     word heavy = 0;
     if (find_heavy_value(sample, count, &heavy)) {
@@ -95,10 +105,16 @@ NEVER_INLINE bool try_shortcuts(stored_word *codes, size_t n, bounds range, line
         past->try_tally = false;
         return try_tally_sort(codes, n, range, scratch);
     }
-    if (past->try_slots && is_evenly_spread(sample, count, range) &&
-        slots_scratch_bytes(n) <= scratch.bytes_left) {
-        past->try_slots = false;
-        return try_slot_sort(codes, n, range, scratch);
+    if (past->try_slots && n <= MOST_SLOT_KEYS && slots_scratch_bytes(n) <= scratch.bytes_left) {
+        const spacing kind = find_spacing(sample, count, n, range);
+        past->try_slots = kind == UNEVEN;
+        if (kind != UNEVEN)
+            return try_slot_sort(codes, n, range, kind, scratch);
+    }
+    if (WORD_BITS == 64 && LANES > 1 && past->try_proxies &&
+        suits_proxies(sample, count, n, range)) {
+        past->try_proxies = false;
+        return try_sort_by_proxy(codes, n, range, scratch);
     }
     return false;
 }

@@ -5,6 +5,8 @@
 #include "sort/draw.h"
 #include "sort/words/bounds.h"
 
+enum { SMALL_SAMPLE = 32, LARGE_SAMPLE = 64 };
+
 ALWAYS_INLINE void draw_sample(const stored_word *keys, size_t n, word *sample, size_t count,
                                size_t run)
 {
@@ -37,6 +39,11 @@ static inline size_t count_distinct(const word *sorted, size_t count)
     return distinct;
 }
 
+static inline bool has_repeats(const word *sorted, size_t count)
+{
+    return count_distinct(sorted, count) < count - count / 8;
+}
+
 static inline bool has_few_values(const word *sorted, size_t count)
 {
     return 2 * count_distinct(sorted, count) <= count;
@@ -55,14 +62,20 @@ static inline bool find_heavy_value(const word *sorted, size_t count, word *heav
     return found;
 }
 
+static inline word narrowest_quarter(const word *sorted, size_t count)
+{
+    word least = WORD_MAX;
+    for (size_t i = 0; i + count / 4 <= count; i += count / 4) {
+        word span = sorted[min_size(i + count / 4, count - 1)] - sorted[i];
+        least = span < least ? span : least;
+    }
+    return least;
+}
+
 /* No quarter of the sample is more than about twice as crowded as an even spread would be. */
 static inline bool is_evenly_spread(const word *sorted, size_t count, bounds range)
 {
-    word least_span = (range.high - range.low) / 8;
-    bool even = true;
-    for (size_t i = 0; i + count / 4 <= count; i += count / 4)
-        even &= sorted[min_size(i + count / 4, count - 1)] - sorted[i] >= least_span;
-    return even;
+    return narrowest_quarter(sorted, count) >= (range.high - range.low) / 8;
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* Selection by gathering the keys near each wanted position, in input order, and sorting those
  * alone. For a few positions, a sample brackets each (Floyd and Rivest), and one pass gathers the
- * keys between. For many, one pass counts the keys of each bucket, and a second gathers the buckets
+ * keys between. For many, one pass counts the keys of each cell, and a second gathers the cells
  * that hold a position. */
 #ifndef SHOAL_SORT_WORDS_SELECT_H
 #define SHOAL_SORT_WORDS_SELECT_H
@@ -14,14 +14,16 @@ enum {
     FEWEST_BRACKETED_KEYS = 1024,
     MOST_BRACKETS = 5,
     SELECT_BUCKET_KEYS = 1024,
-    BUCKETS_PER_POSITION = 3, /* with fewer, sorting everything is as quick */
-    BUCKET_TABLE = MOST_BUCKETS + EXTRA_BUCKETS
+    FEWEST_STEPS_PER_POSITION = 10, /* with fewer, sorting everything is as quick */
+    STEPS_PER_POSITION = 32,
+    MOST_SELECT_STEPS = 5 << 15, /* their tables fit in the scratch of a sort */
+    KEYS_PER_STEP = 24           /* on each thread, so that summing the counts is no serial pass */
 };
 
 typedef struct finding {
     size_t gathered;
-    size_t below;                /* the bracket */
-    size_t counts[BUCKET_TABLE]; /* by bucket */
+    size_t below;     /* the bracket */
+    uint32_t *counts; /* by cell */
 } finding;
 
 typedef struct gathering {
@@ -36,7 +38,7 @@ typedef struct gathering {
     codec map;
     bounds bracket;
     const classifier *by;
-    const bool *is_wanted; /* by bucket; NULL while counting */
+    const bool *is_wanted; /* by cell; NULL while counting */
 } gathering;
 
 static inline shoal_range keys_of_part(const gathering *task, size_t part)
@@ -167,16 +169,15 @@ static bool try_brackets(gathering *task, const shoal_selection *wanted)
     return true;
 }
 
-/* Counts the keys of each bucket, or once some are wanted, gathers theirs. Returns the new length.
+/* Counts the keys of each cell, or once some are wanted, gathers theirs. Returns the new length.
  * In batches for the same reason as scatter_batch_to_slots. */
-ALWAYS_INLINE size_t visit_batch(const uint16_t *buckets, const bool *is_wanted, const word *cells,
-                                 const stored_word *keys, size_t count, size_t *counts,
-                                 word *gathered, size_t length)
+ALWAYS_INLINE size_t visit_batch(const bool *is_wanted, const word *cells, const stored_word *keys,
+                                 size_t count, uint32_t *counts, word *gathered, size_t length)
 {
     size_t found[SLOT_BATCH];
     UNROLLED
     for (size_t i = 0; i < count; i++) {
-        found[i] = is_wanted ? is_wanted[buckets[cells[i]]] : buckets[cells[i]];
+        found[i] = is_wanted ? is_wanted[cells[i]] : cells[i];
         SETTLE(found[i]);
     }
     UNROLLED
@@ -191,17 +192,16 @@ ALWAYS_INLINE size_t visit_batch(const uint16_t *buckets, const bool *is_wanted,
     return length;
 }
 
-static void visit_buckets(void *context, size_t part, unsigned worker)
+static void visit_cells(void *context, size_t part, unsigned worker)
 {
     (void)worker;
     const gathering *task = context;
-    const uint16_t *buckets = task->by->buckets;
     const bool *is_wanted = task->is_wanted;
     const shoal_range range = keys_of_part(task, part);
-    size_t *counts = task->parts[part].counts;
+    uint32_t *counts = task->parts[part].counts;
     word *gathered = gathered_by_part(task, part);
     if (!is_wanted)
-        memset(counts, 0, sizeof task->parts[part].counts);
+        memset(counts, 0, count_cells(task->by) * sizeof *counts);
     size_t length = 0;
     for (size_t done = 0; done < range.length; done += CLASSIFY_CHUNK) {
         const stored_word *keys = task->keys + range.offset + done;
@@ -212,11 +212,10 @@ static void visit_buckets(void *context, size_t part, unsigned worker)
         find_cells(task->by, keys, count, cells);
         size_t i = 0;
         for (; i + SLOT_BATCH <= count; i += SLOT_BATCH)
-            length = visit_batch(buckets, is_wanted, cells + i, keys + i, SLOT_BATCH, counts,
-                                 gathered, length);
-        for (; i < count; i++)
             length =
-                visit_batch(buckets, is_wanted, cells + i, keys + i, 1, counts, gathered, length);
+                visit_batch(is_wanted, cells + i, keys + i, SLOT_BATCH, counts, gathered, length);
+        for (; i < count; i++)
+            length = visit_batch(is_wanted, cells + i, keys + i, 1, counts, gathered, length);
     }
     task->parts[part].gathered = length;
 }
@@ -228,39 +227,103 @@ static inline size_t select_buckets(size_t n)
     return wanted < FEWEST_BUCKETS ? 0 : (size_t)1 << (bit_width(wanted) - 1);
 }
 
-/* False for keys that cells can't tell apart, or that a sort would just count. Inlined, its tables
- * would be on the stack once for each nested bracket. */
-NEVER_INLINE bool try_buckets(gathering *task, const shoal_selection *wanted)
+/* False for keys that cells can't tell apart, or that a sort would just count. */
+static bool try_choosing_cells(const gathering *task, size_t positions, classifier *by)
 {
-    planner space = create_planner(select_buckets(task->n), &task->scratch);
-    take_sample(&space, task->keys, task->n, task->map, select_buckets(task->n));
+    shoal_arena scratch = task->scratch;
+    const size_t buckets = select_buckets(task->n);
+    const size_t most_steps = min_size(task->n / KEYS_PER_STEP / task->threads, MOST_SELECT_STEPS);
+    if (buckets == 0 || positions > most_steps / FEWEST_STEPS_PER_POSITION)
+        return false;
+    planner space = create_planner(buckets, &scratch);
+    take_sample(&space, task->keys, task->n, task->map, buckets);
     plan chosen = empty_plan(&space, task->map);
+    /* The cell of a much repeated key is gathered however fine it is. */
     if (has_few_values(space.sorted, PREVIEW_SAMPLES) ||
+        (has_repeats(space.sorted, PREVIEW_SAMPLES) &&
+         positions > most_steps / STEPS_PER_POSITION) ||
         !plan_by_cells(&chosen, &space, task->job->order.nan_rank == 0))
         return false;
-    task->by = &chosen.by;
-    shoal_parallel_for(task->threads, task->threads, visit_buckets, task);
+    *by = chosen.by;
+    const size_t steps = max_size(positions * STEPS_PER_POSITION, count_steps(by));
+    by->shift = bit_width((by->range.high - by->range.low) / min_size(steps, most_steps));
+    return true;
+}
 
-    size_t *ends = task->parts[0].counts;
-    for (size_t bucket = 0, end = 0; bucket < chosen.bucket_count; ends[bucket++] = end)
-        for (unsigned part = 0; part < task->threads; part++)
-            end += task->parts[part].counts[bucket];
-    bool is_wanted[BUCKET_TABLE] = {false};
-    for (size_t i = 0; i < wanted->count; i++)
-        is_wanted[range_holding(ends, chosen.bucket_count, wanted_position(wanted, i))] = true;
-    task->is_wanted = is_wanted;
-    shoal_parallel_for(task->threads, task->threads, visit_buckets, task);
-    shoal_cpu_sort(task->gathered, join_gathered(task), task->job, task->scratch);
+/* Sets where each place's keys end. False if there is no room, or a count has wrapped round. */
+static bool try_counting_cells(const gathering *task, size_t *ends, shoal_arena scratch)
+{
+    const classifier by = *task->by;
+    const size_t cells = count_cells(&by);
+    for (unsigned part = 0; part < task->threads; part++)
+        if (!(task->parts[part].counts = arena_take(&scratch, cells * sizeof(uint32_t))))
+            return false;
+    shoal_parallel_for(task->threads, task->threads, visit_cells, (void *)task);
+    uint32_t *counts = task->parts[0].counts;
+    for (unsigned part = 1; part < task->threads; part++)
+        for (size_t cell = 0; cell < cells; cell++)
+            counts[cell] += task->parts[part].counts[cell];
+    const bool nan_first = task->job->order.nan_rank == 0;
+    memset(ends, 0, cells * sizeof *ends);
+    for (size_t cell = 0; cell < cells; cell++)
+        ends[place_of_cell(&by, nan_first, cell)] += counts[cell];
+    size_t end = 0;
+    for (size_t place = 0; place < cells; place++)
+        ends[place] = end += ends[place];
+    return end == task->n;
+}
 
-    size_t skipped[BUCKET_TABLE]; /* keys in unwanted buckets, up to each */
-    for (size_t bucket = 0, start = 0, sum = 0; bucket < chosen.bucket_count;
-         start = ends[bucket++])
-        skipped[bucket] = sum += is_wanted[bucket] ? 0 : ends[bucket] - start;
+/* Where a wanted key is: first within its cell's place, and then among the gathered keys. */
+typedef struct whereabouts {
+    size_t place, offset;
+} whereabouts;
+
+/* Gathers the cells that hold a position, unless there is no room. */
+static bool try_gathering_cells(gathering task, const shoal_selection *wanted, whereabouts *found)
+{
+    const classifier by = *task.by;
+    const size_t cells = count_cells(&by);
+    size_t *ends = arena_take(&task.scratch, cells * sizeof *ends);
+    bool *has_position = arena_take(&task.scratch, cells);
+    bool *is_wanted = arena_take(&task.scratch, cells);
+    if (!ends || !is_wanted || !try_counting_cells(&task, ends, task.scratch))
+        return false;
+    memset(has_position, false, cells);
     for (size_t i = 0; i < wanted->count; i++) {
-        size_t position = wanted_position(wanted, i);
-        position -= skipped[range_holding(ends, chosen.bucket_count, position)];
-        store_key(wanted->selected, i, sizeof(word), task->gathered[position]);
+        const size_t position = wanted_position(wanted, i);
+        const size_t place = range_holding(ends, cells, position);
+        found[i] = (whereabouts){place, position - (place ? ends[place - 1] : 0)};
+        has_position[place] = true;
     }
+    size_t *gathered_before = ends;
+    for (size_t place = 0, start = 0, gathered = 0; place < cells; place++) {
+        const size_t end = ends[place];
+        gathered_before[place] = gathered;
+        gathered += has_position[place] * (end - start);
+        start = end;
+    }
+    for (size_t i = 0; i < wanted->count; i++)
+        found[i].offset += gathered_before[found[i].place];
+    const bool nan_first = task.job->order.nan_rank == 0;
+    for (size_t cell = 0; cell < cells; cell++)
+        is_wanted[cell] = has_position[place_of_cell(&by, nan_first, cell)];
+    task.is_wanted = is_wanted;
+    shoal_parallel_for(task.threads, task.threads, visit_cells, &task);
+    return true;
+}
+
+static bool try_cells(gathering task, const shoal_selection *wanted)
+{
+    classifier by;
+    if (!try_choosing_cells(&task, wanted->count, &by))
+        return false;
+    task.by = &by;
+    whereabouts *found = arena_take(&task.scratch, wanted->count * sizeof *found);
+    if (!found || !try_gathering_cells(task, wanted, found))
+        return false;
+    shoal_cpu_sort(task.gathered, join_gathered(&task), task.job, task.scratch);
+    for (size_t i = 0; i < wanted->count; i++)
+        store_key(wanted->selected, i, sizeof(word), task.gathered[found[i].offset]);
     return true;
 }
 
@@ -283,7 +346,7 @@ static bool try_select(const void *keys, size_t n, const shoal_selection *wanted
     task.scratch = scratch;
     if (wanted->count <= MOST_BRACKETS)
         return try_brackets(&task, wanted);
-    return wanted->count <= select_buckets(n) / BUCKETS_PER_POSITION && try_buckets(&task, wanted);
+    return try_cells(task, wanted);
 }
 
 #endif

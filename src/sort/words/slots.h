@@ -6,16 +6,16 @@
 
 #include "base/memory.h"
 #include "sort/words/network.h"
+#include "sort/words/spacing.h"
 
 enum {
     SLOT_MEAN = 10,
     SLOT_CAPACITY = NETWORK_KEYS < 64 ? 32 : 64,
-    SLOT_MOST_INSERTED = 4, /* codes beyond NETWORK_ROWS; with more, the slot is sorted anew */
-    FEWEST_SLOTS = 16,      /* keeps the range of LANES slots narrow */
-    MOST_SLOTS = 1 << 14,   /* leaves each several steps */
+    SLOT_MOST_INSERTED = 4,   /* codes beyond NETWORK_ROWS; with more, the slot is sorted anew */
+    FEWEST_SLOTS = 16,        /* keeps the range of LANES slots narrow */
+    MOST_SLOT_KEYS = 1 << 16, /* with more, the table leaves the cache */
     SLOT_BATCH = 8,
     SLOT_CHUNK = 128, /* codes whose slots are found at once */
-    STEP_BITS = 18,
     LINE_WORDS = CACHE_LINE / sizeof(word),
     SLOT_TAIL_WORDS = LANES * SLOT_CAPACITY + 2 * NETWORK_ROWS
 };
@@ -27,6 +27,8 @@ typedef struct slots {
     word low;
     word scale;
     unsigned step_shift, slot_shift;
+    word top_binade; /* see value_steps */
+    word mirror;
     word width;        /* no more than a slot's */
     uint32_t *cursors; /* where in the table each slot's next code goes */
     uint8_t *sizes;
@@ -46,7 +48,7 @@ static inline size_t slot_table_bytes(slots layout)
 
 static size_t slots_scratch_bytes(size_t n)
 {
-    slots layout = lay_out_slots(n);
+    slots layout = lay_out_slots(min_size(n, MOST_SLOT_KEYS));
     return arena_bytes(layout.count) + arena_bytes(layout.count * sizeof(uint32_t)) +
            arena_bytes(slot_table_bytes(layout));
 }
@@ -62,9 +64,21 @@ static inline void fit_slots(slots *layout, bounds range)
     layout->width = (word)((1U << layout->slot_shift) / scale) << layout->step_shift;
 }
 
-ALWAYS_INLINE void find_slots(const stored_word *codes, const slots *layout, word *found)
+/* For floats of one sign, whose values lie evenly where their codes don't. */
+static inline void fit_slots_by_value(slots *layout, bounds range, word mirror)
 {
-    vec steps = (vec_load(codes) - layout->low) >> layout->step_shift;
+    fit_slots(layout, value_bounds(range, mirror));
+    layout->top_binade = top_binade(range, mirror);
+    layout->mirror = mirror;
+    layout->width = 0;
+}
+
+ALWAYS_INLINE void find_slots(const stored_word *codes, const slots *layout, bool by_value,
+                              word *found)
+{
+    vec v = vec_load(codes);
+    vec steps = by_value ? value_steps(v, layout->top_binade, layout->mirror) - layout->low
+                         : (v - layout->low) >> layout->step_shift;
     vec_store(found, vec_multiply32(steps, vec_splat(layout->scale)) >> layout->slot_shift);
 }
 
@@ -94,31 +108,50 @@ ALWAYS_INLINE bool scatter_batch_to_slots(const stored_word *codes, const word *
     return true;
 }
 
-/* For at least SLOT_CHUNK codes. False if a slot overflows. */
-NEVER_INLINE bool scatter_to_slots(const stored_word *codes, size_t n, slots layout)
+ALWAYS_INLINE void empty_slots(const slots *layout)
 {
-    const uint32_t count = (uint32_t)layout.count;
+    const uint32_t count = (uint32_t)layout->count;
     for (uint32_t slot = 0; slot < count; slot++)
-        layout.cursors[slot] = slot;
+        layout->cursors[slot] = slot;
+}
+
+/* The codes of a chunk from `next` on. False if a slot overflows. */
+ALWAYS_INLINE bool scatter_chunk_to_slots(const stored_word *chunk, const word *found, size_t next,
+                                          const slots *layout)
+{
+    for (; UNLIKELY(next % SLOT_BATCH); next++)
+        if (!scatter_batch_to_slots(chunk + next, found + next, 1, layout))
+            return false;
+    for (; next != SLOT_CHUNK; next += SLOT_BATCH)
+        if (!scatter_batch_to_slots(chunk + next, found + next, SLOT_BATCH, layout))
+            return false;
+    return true;
+}
+
+/* For at least SLOT_CHUNK codes. False if a slot overflows. */
+ALWAYS_INLINE bool scatter_to_slots(const stored_word *codes, size_t n, slots layout, bool by_value)
+{
+    empty_slots(&layout);
     for (size_t done = 0; done < n; done += SLOT_CHUNK) {
-        const stored_word *chunk = codes + min_size(done, n - SLOT_CHUNK);
+        const size_t first = min_size(done, n - SLOT_CHUNK);
         word found[SLOT_CHUNK];
         UNROLLED
         for (size_t i = 0; i < SLOT_CHUNK; i += LANES)
-            find_slots(chunk + i, &layout, found + i);
-        size_t next = (size_t)(codes + done - chunk);
-        for (; UNLIKELY(next % SLOT_BATCH); next++)
-            if (!scatter_batch_to_slots(chunk + next, found + next, 1, &layout))
-                return false;
-        for (; next != SLOT_CHUNK; next += SLOT_BATCH)
-            if (!scatter_batch_to_slots(chunk + next, found + next, SLOT_BATCH, &layout))
-                return false;
+            find_slots(codes + first + i, &layout, by_value, found + i);
+        if (!scatter_chunk_to_slots(codes + first, found, done - first, &layout))
+            return false;
     }
-    enum { FRACTION_BITS = 24 };
-    const uint32_t per_stride = (1U << FRACTION_BITS) / (uint32_t)layout.stride + 1;
-    for (uint32_t slot = 0; slot < count; slot++)
-        layout.sizes[slot] = (uint8_t)((layout.cursors[slot] - slot) * per_stride >> FRACTION_BITS);
     return true;
+}
+
+NEVER_INLINE bool scatter_by_code(const stored_word *codes, size_t n, slots layout)
+{
+    return scatter_to_slots(codes, n, layout, false);
+}
+
+NEVER_INLINE bool scatter_by_value(const stored_word *codes, size_t n, slots layout)
+{
+    return scatter_to_slots(codes, n, layout, true);
 }
 
 /* Adds the codes that the network had no room for, to the slots from `first` that have any. */
@@ -177,28 +210,55 @@ NEVER_INLINE stored_word *sort_slots(const slots *layout, size_t first, size_t e
     return out;
 }
 
-/* False, with nothing changed, if there is too little scratch or the codes crowd one slot. */
-static bool try_slot_sort(stored_word *codes, size_t n, bounds range, shoal_arena scratch)
+/* False if there is too little scratch. */
+static inline bool take_slots(slots *layout, shoal_arena scratch)
 {
-    slots layout = lay_out_slots(n);
-    if (layout.count > MOST_SLOTS)
-        return false;
-    fit_slots(&layout, range);
-    layout.sizes = arena_take(&scratch, layout.count);
-    layout.cursors = arena_take(&scratch, layout.count * sizeof(uint32_t));
-    layout.table = arena_take(&scratch, slot_table_bytes(layout));
-    if (!layout.sizes || !layout.cursors || !layout.table || !scatter_to_slots(codes, n, layout))
-        return false;
+    layout->sizes = arena_take(&scratch, layout->count);
+    layout->cursors = arena_take(&scratch, layout->count * sizeof(uint32_t));
+    layout->table = arena_take(&scratch, slot_table_bytes(*layout));
+    return layout->sizes && layout->cursors && layout->table;
+}
 
+static void measure_slots(slots layout)
+{
+    enum { FRACTION_BITS = 24 };
+    const uint32_t count = (uint32_t)layout.count;
+    const uint32_t per_stride = (1U << FRACTION_BITS) / (uint32_t)layout.stride + 1;
+    for (uint32_t slot = 0; slot < count; slot++)
+        layout.sizes[slot] = (uint8_t)((layout.cursors[slot] - slot) * per_stride >> FRACTION_BITS);
+}
+
+/* Writes the scattered codes in order. */
+static void drain_slots(const slots *layout, stored_word *codes)
+{
+    measure_slots(*layout);
     /* The last slots go by way of scratch, so that no rubbish lands past the array. */
-    size_t tail_slot = layout.count;
+    size_t tail_slot = layout->count;
     size_t tail_codes = 0;
     while (tail_codes < NETWORK_ROWS || tail_slot % LANES)
-        tail_codes += layout.sizes[--tail_slot];
-    word *tail = layout.table + layout.stride * SLOT_CAPACITY;
-    stored_word *out = sort_slots(&layout, 0, tail_slot, codes);
-    sort_slots(&layout, tail_slot, layout.count, tail);
+        tail_codes += layout->sizes[--tail_slot];
+    word *tail = layout->table + layout->stride * SLOT_CAPACITY;
+    stored_word *out = sort_slots(layout, 0, tail_slot, codes);
+    sort_slots(layout, tail_slot, layout->count, tail);
     memcpy(out, tail, tail_codes * sizeof(word));
+}
+
+/* False, with nothing changed, if there is too little scratch or the codes crowd one slot. */
+static bool try_slot_sort(stored_word *codes, size_t n, bounds range, spacing kind,
+                          shoal_arena scratch)
+{
+    slots layout = lay_out_slots(n);
+    if (!take_slots(&layout, scratch))
+        return false;
+    if (kind == EVEN_CODES)
+        fit_slots(&layout, range);
+    else
+        fit_slots_by_value(&layout, range, mirror_of(kind));
+    if (!(kind == EVEN_CODES ? scatter_by_code(codes, n, layout)
+                             : scatter_by_value(codes, n, layout)))
+        return false;
+    layout.low = range.low;
+    drain_slots(&layout, codes);
     return true;
 }
 
