@@ -34,8 +34,11 @@ endfunction()
 
 # Sets `compiler_words` to what names the toolchain's compiler, its C++ one if that can be found.
 function(_shoal_choose_cross_compiler)
-  string(REGEX REPLACE "gcc(-[0-9.]+)?$" "g++\\1" compiler ${CMAKE_C_COMPILER})
-  string(REGEX REPLACE "clang(-[0-9.]+)?$" "clang++\\1" compiler ${compiler})
+  get_filename_component(folder ${CMAKE_C_COMPILER} DIRECTORY)
+  get_filename_component(name ${CMAKE_C_COMPILER} NAME)
+  string(REPLACE gcc g++ name ${name})
+  string(REPLACE clang clang++ name ${name})
+  set(compiler ${folder}/${name})
   if(CMAKE_CXX_COMPILER)
     set(compiler ${CMAKE_CXX_COMPILER})
   elseif(NOT EXISTS ${compiler})
