@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the peers that are missing, builds shoal and the benchmark of kernels, and runs it with
-# this script's arguments. Only the report goes to standard output. See docs/cpu-device.md.
+# this script's arguments. Only the report goes to standard output. See docs/bench.md.
 set -eu
 
 root=$(cd "$(dirname "$0")/../.." && pwd)

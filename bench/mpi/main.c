@@ -1,5 +1,5 @@
 /* Usage: mpirun -n 2 bench_mpi [LOG2_KEYS]
- * Two ranks against one, each with one thread. docs/mpi.md gives the method. */
+ * Two ranks against one, each with one thread. docs/bench.md gives the method. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>

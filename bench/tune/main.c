@@ -1,4 +1,4 @@
-/* How near the tuner's pick is to the best of an exhaustive sweep. docs/tune.md has the method. */
+/* How near the tuner's pick is to the best of an exhaustive sweep. docs/bench.md has the method. */
 #include <stdio.h>
 #include <string.h>
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from driver import chart
-from pages import BLOCKS, FENCED, PAGES, ROOT, page, subcommands
+from pages import BLOCKS, FENCED, PAGES, ROOT, output_of, page, subcommands
 
 
 def prose_of(path):
@@ -41,6 +41,15 @@ def test_the_readme_lists_every_page():
 
 def test_every_subcommand_is_listed(installed):
     assert not missing_from("command", {f"[`{name}`]" for name in subcommands()})
+
+
+def test_every_option_is_described(installed):
+    helps = "".join(output_of("shoal", name, "--help") for name in subcommands())
+    manual = "".join(prose_of(path) for path in PAGES)
+    option = r"--[a-z][\w-]*"
+    listed = re.findall(rf"(?m)^  (?:-\w,|   ) ({option})", helps)
+    assert listed
+    assert set(listed) - set(re.findall(option, manual)) == set()
 
 
 def test_every_make_target_is_listed():
@@ -80,3 +89,14 @@ def test_includes_point_down_the_diagram():
             if used in row and not (ROOT / folder / name).is_dir():
                 assert row[used] >= row[folder], f"{folder} includes from {used}"
                 assert folder.startswith("src/") or not used.startswith("src/"), folder
+
+
+def test_names_and_flags_in_the_pages_exist():
+    folders = ("include", "src", "io", "cli", "mpi", "python", "cmake", "scripts", "bench", "tests")
+    paths = [path for folder in folders for path in (ROOT / folder).rglob("*") if path.is_file()]
+    code = b" ".join(path.read_bytes() for path in [ROOT / "CMakeLists.txt", *paths])
+    known = set(re.findall(r"\w+|--[a-z][\w-]*", code.decode(errors="ignore")))
+    for path in PAGES:
+        quoted = " ".join(re.findall(r"`[^`]+`", prose_of(path)))
+        named = set(re.findall(r"\b(?:shoal|SHOAL)_\w+|(?<!\w)--(?!no-)[a-z][\w-]*", quoted))
+        assert named - known == set(), path.name
