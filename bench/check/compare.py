@@ -1,4 +1,4 @@
-"""Times `shoal check` beside `oclgrind --data-races`, and measures its memory. See docs/check.md."""
+"""Times `shoal check` beside `oclgrind --data-races`, and its memory: see docs/check.md."""
 
 import argparse
 import os
@@ -110,8 +110,8 @@ def main() -> int:
     if unknown := set(options.kernels) - {kernel.name for kernel in KERNELS}:
         parser.error(f"no such kernel: {', '.join(sorted(unknown))}")
     print(
-        f"| Kernel, 2^{options.log_threads} threads | shoal check, s | Oclgrind, s | Ratio | Target "
-        f"| MiB beyond the buffers, 2^{options.log_threads + 2} threads | Target |\n"
+        f"| Kernel, 2^{options.log_threads} threads | shoal check, s | Oclgrind, s | Ratio "
+        f"| Target | MiB beyond the buffers, 2^{options.log_threads + 2} threads | Target |\n"
         "|---|--:|--:|--:|---|--:|---|"
     )
     with tempfile.TemporaryDirectory() as folder:

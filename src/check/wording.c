@@ -7,7 +7,8 @@
 
 #include "check/findings.h"
 
-enum { POSITION_BYTES = 40, RANGES_SHOWN = 8, NULL_PAGE_BYTES = 1 << 20, LARGEST_ELEMENT = 64 };
+enum { POSITION_BYTES = 40, RANGES_SHOWN = 8, NULL_PAGE_BYTES = 1 << 20 };
+enum { USUAL_ELEMENT = 4, LARGEST_ELEMENT = 64 };
 
 static const struct {
     const char *name, *noun, *verb;
@@ -71,7 +72,7 @@ static subject subject_of(const shoal_trial *trial, const shoal_sighting *sighti
     }
     /* Where the type is not known, the access is the best guess at an element. */
     if (array.element_size == 0)
-        array.element_size = sighting->size <= LARGEST_ELEMENT ? sighting->size : sizeof(uint32_t);
+        array.element_size = sighting->size <= LARGEST_ELEMENT ? sighting->size : USUAL_ELEMENT;
     return array;
 }
 

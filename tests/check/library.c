@@ -29,7 +29,8 @@ static shoal_findings *check(const char *kernel, const shoal_launch_size *size,
 static int clear(void **state)
 {
     (void)state;
-    return shoal_buffer_fill(cpu.queue, cpu.buffer, 0, 0, shoal_buffer_size(cpu.buffer));
+    return SHOAL_OK !=
+           shoal_buffer_fill(cpu.queue, cpu.buffer, 0, 0, shoal_buffer_size(cpu.buffer));
 }
 
 static void a_finding_has_its_parts_and_its_text(void **state)

@@ -88,6 +88,16 @@ def test_positions_have_as_many_axes_as_the_launch():
     assert re.search(r"^faults.cu:\d+: note: block \(0,0\), thread \(1,0\) reads it", text, re.M)
 
 
+def test_a_fault_in_a_built_in_header_is_at_the_callers_line():
+    source = """#include <cooperative_groups.h>
+        template <int N> __global__ void some(int *x) {
+            if (threadIdx.x < N)
+                cooperative_groups::this_thread_block().sync();
+            x[threadIdx.x] = 1; }"""
+    result = check_source(source, "--kernel some<4> --block 8 x=out:8")
+    assert result.stdout.startswith(b"k.cu:4: error: divergent barrier")
+
+
 def test_ranges():
     (gaps,) = report_of(fault("skips_the_edges", "--grid 2 --block 64 --json"))["findings"]
     assert [(each["offset"], each["length"]) for each in gaps["ranges"]] == [

@@ -86,8 +86,8 @@ static shoal_clock *join(shoal_clock *a, shoal_clock *b)
     shoal_clock *sides[2];
     const uint32_t parting = bit_width(a->key ^ b->key);
     if (parting > a->level) {
-        sides[a->key > b->key] = hold(a);
-        sides[a->key < b->key] = hold(b);
+        sides[0] = hold(a->key < b->key ? a : b);
+        sides[1] = hold(a->key < b->key ? b : a);
         return make_branch(parting, sides, a, b);
     }
     if (a->level == 0)

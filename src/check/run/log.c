@@ -20,9 +20,11 @@ static uint16_t number_line(const shoal_line *line)
     return (uint16_t)log->site_count++;
 }
 
+/* The prelude and the built-in headers have names in angle brackets, as a source with none has. */
 static bool is_users(const shoal_lines *lines, const shoal_line *line)
 {
-    return line && !starts_with(lines->files[line->file], "<shoal");
+    const char *file = line ? lines->files[line->file] : "<>";
+    return *file != '<' || strcmp(file, shoal_run.trial->plan->kernel->facts->file) == 0;
 }
 
 static bool has_address(const shoal_line *line, uintptr_t offset)
@@ -57,7 +59,7 @@ static bool is_in_module(shoal_caller caller)
 static shoal_caller outer_caller(shoal_caller caller)
 {
     const shoal_frame *frame = caller.frame;
-    if ((uintptr_t)frame - shoal_run.stacks >= shoal_run.stack_bytes ||
+    if (!frame || (uintptr_t)frame - shoal_run.stacks >= shoal_run.stack_bytes ||
         (uintptr_t)frame % sizeof(uintptr_t) != 0)
         return (shoal_caller){0, NULL};
     return (shoal_caller){frame->return_address - 1, frame->outer > frame ? frame->outer : NULL};

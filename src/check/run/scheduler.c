@@ -133,7 +133,7 @@ static void begin_block(uint64_t index, uint64_t seat)
     for (uint32_t i = 0; i < shoal_run.warp_count; i++) {
         shoal_warp *warp = &shoal_run.warps[i];
         size_t lanes = min_size(shoal_run.thread_count - i * SHOAL_WARP_LANES, SHOAL_WARP_LANES);
-        warp->alive = warp->ready = UINT32_MAX >> (SHOAL_WARP_LANES - lanes);
+        warp->alive = warp->ready = (uint32_t)(((uint64_t)1 << lanes) - 1);
         warp->at_meeting = warp->strayed = 0;
     }
     shoal_begin_stint();

@@ -10,8 +10,10 @@ typedef struct shoal_fiber {
     uint64_t registers[6]; /* x86-64 uses four: saving more costs it more than it spares */
 } shoal_fiber;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `kind` is a string, joined to another */
 #define SHOAL_8_REGISTERS(kind, a, b, c, d, e, f, g, h)                                            \
     kind #a, kind #b, kind #c, kind #d, kind #e, kind #f, kind #g, kind #h
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define SHOAL_LOW_VECTORS(kind)                                                                    \
     SHOAL_8_REGISTERS(kind, 0, 1, 2, 3, 4, 5, 6, 7),                                               \
         SHOAL_8_REGISTERS(kind, 8, 9, 10, 11, 12, 13, 14, 15)
