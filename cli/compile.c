@@ -144,36 +144,33 @@ static char *name_after(const char *path)
     return name;
 }
 
-static void put_for_make(FILE *stream, const char *path)
+/* It takes up to twice the path's length. Returns the end. */
+static char *put_for_make(char *end, const char *path)
 {
     for (; *path != '\0'; path++) {
         if (strchr(" \t#$", *path) != NULL)
-            (void)fputc(*path == '$' ? '$' : '\\', stream);
-        (void)fputc(*path, stream);
+            *end++ = *path == '$' ? '$' : '\\';
+        *end++ = *path;
     }
+    return end;
 }
 
 /* The empty rules let make go on after a header is deleted. */
 static int save_depfile(const compile_request *request, const char *const *files)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
-    if (stream == NULL)
+    size_t room = 2 * strlen(request->output) + sizeof ":\n";
+    for (size_t i = 0; files[i] != NULL; i++)
+        room += 4 * strlen(files[i]) + sizeof " \\\n :\n";
+    char *text = malloc(room);
+    if (text == NULL)
         return fail(EXIT_SYSTEM, "out of memory");
-    put_for_make(stream, request->output);
-    (void)fputc(':', stream);
-    for (size_t i = 0; files[i] != NULL; i++) {
-        (void)fputs(" \\\n ", stream);
-        put_for_make(stream, files[i]);
-    }
-    (void)fputc('\n', stream);
-    for (size_t i = 1; files[0] != NULL && files[i] != NULL; i++) {
-        put_for_make(stream, files[i]);
-        (void)fputs(":\n", stream);
-    }
-    const int code = fclose(stream) == 0 ? save_bytes(request->depfile, text, length)
-                                         : fail(EXIT_SYSTEM, "out of memory");
+    char *end = stpcpy(put_for_make(text, request->output), ":");
+    for (size_t i = 0; files[i] != NULL; i++)
+        end = put_for_make(stpcpy(end, " \\\n "), files[i]);
+    end = stpcpy(end, "\n");
+    for (size_t i = 1; files[0] != NULL && files[i] != NULL; i++)
+        end = stpcpy(put_for_make(end, files[i]), ":\n");
+    const int code = save_bytes(request->depfile, text, (size_t)(end - text));
     free(text);
     return code;
 }

@@ -7,6 +7,7 @@ add_library(shoal_objects OBJECT
   base/environment.c
   base/isa.c
   base/status.c
+  base/text_stream.c
   base/types.c
   base/version.c
   base/versioned.c

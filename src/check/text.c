@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_stream.h"
 #include "check/hooks.h"
 
 extern const char shoal_check_prelude_last[];
@@ -22,15 +23,6 @@ static const struct {
     {"threads", offsetof(shoal_switchboard, threads)},
     {"dynamic", offsetof(shoal_switchboard, dynamic)},
 };
-
-static char *close_text(FILE *stream, char **text)
-{
-    bool is_whole = !ferror(stream);
-    if (fclose(stream) == 0 && is_whole)
-        return *text;
-    free(*text);
-    return NULL;
-}
 
 /* It just returns while its slot is empty, as all are when the module's constructors run. */
 static void write_hook(FILE *out, const char *name, size_t slot)
@@ -51,8 +43,7 @@ static void write_hook(FILE *out, const char *name, size_t slot)
 char *shoal_write_checked_prelude(void)
 {
     char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
+    FILE *out = shoal_open_text_stream(&text, NULL);
     if (!out)
         return NULL;
     (void)fprintf(out,
@@ -69,7 +60,7 @@ char *shoal_write_checked_prelude(void)
         write_hook(out, hook->name, offsetof(shoal_switchboard, hooks) + i * sizeof hook->function);
     (void)fprintf(out, "\".popsection\");\n#define SHOAL_ARRAY_SPACING %d\n%s",
                   1 << SHOAL_ARRAY_SHIFT, shoal_check_prelude_last);
-    return close_text(out, &text);
+    return fclose(out) == 0 ? text : NULL;
 }
 
 static bool is_in_word(char letter)
@@ -106,8 +97,7 @@ static const char *next_token(const char *at)
 char *shoal_mark_returns(const char *program)
 {
     char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
+    FILE *out = shoal_open_text_stream(&text, NULL);
     if (!out)
         return NULL;
     int depth = 0; /* in the braces of a kernel or function, counted from its own */
@@ -124,5 +114,5 @@ char *shoal_mark_returns(const char *program)
         if (!isspace((unsigned char)*at))
             before = *at;
     }
-    return close_text(out, &text);
+    return fclose(out) == 0 ? text : NULL;
 }

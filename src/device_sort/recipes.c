@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/arithmetic.h"
+#include "base/text_stream.h"
 #include "device_sort/programs.h"
 
 extern const char shoal_order_kernels[], shoal_moves_kernels[], shoal_words_kernels[],
@@ -90,18 +91,13 @@ static void write_definitions(FILE *stream, const shoal_sort_recipe *recipe)
 char *shoal_sort_program_text(const shoal_sort_recipe *recipe)
 {
     char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
+    FILE *stream = shoal_open_text_stream(&text, NULL);
     if (!stream)
         return NULL;
     write_definitions(stream, recipe);
     for (const kernel_file *file = sources[recipe->source]; file->name; file++)
         (void)fprintf(stream, "#line 1 \"shoal/sort/%s\"\n%s", file->name, file->text);
-    bool is_whole = !ferror(stream);
-    if (fclose(stream) == 0 && is_whole)
-        return text;
-    free(text);
-    return NULL;
+    return fclose(stream) == 0 ? text : NULL;
 }
 
 shoal_digest shoal_sort_kernels_digest(void)

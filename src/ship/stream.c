@@ -2,12 +2,14 @@
 
 #include <stdarg.h>
 
+#include "base/text_stream.h"
+
 enum { LITERAL_COLUMNS = 120, FIRST_PLAIN = ' ', LAST_PLAIN = '~' };
 
 static bool is_open(shoal_stream *out)
 {
     if (!out->file && !out->has_failed)
-        out->file = open_memstream(&out->bytes, &out->length);
+        out->file = shoal_open_text_stream(&out->bytes, &out->length);
     out->has_failed |= !out->file;
     return !out->has_failed;
 }

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/text_stream.h"
+
 extern const char shoal_cpu_prelude_abi[], shoal_cpu_prelude_basics[], shoal_cpu_prelude_switch[],
     shoal_cpu_prelude_fibers[], shoal_cpu_prelude_meetings[], shoal_cpu_prelude_wrap[],
     shoal_cpu_prelude_atomics[], shoal_cpu_prelude_maths[], shoal_cpu_prelude_entry[],
@@ -86,8 +88,7 @@ static void write_parts(FILE *text, const shoal_variant *variant)
 char *shoal_write_source(const shoal_variant *variant)
 {
     char *source = NULL;
-    size_t length = 0;
-    FILE *text = open_memstream(&source, &length);
+    FILE *text = shoal_open_text_stream(&source, NULL);
     if (!text)
         return NULL;
     bool has_fibers = shoal_runs_on_fibers(variant);
@@ -98,9 +99,5 @@ char *shoal_write_source(const shoal_variant *variant)
                   has_fibers && uses(variant, SHOAL_USES_WARPS), variant->is_shipped);
     write_parts(text, variant);
 
-    bool is_whole = !ferror(text);
-    if (fclose(text) == 0 && is_whole)
-        return source;
-    free(source);
-    return NULL;
+    return fclose(text) == 0 ? source : NULL;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_stream.h"
 #include "device/opencl/handles.h"
 
 static bool starts_with(const char *text, const char *start)
@@ -63,7 +64,7 @@ char *shoal_opencl_tidy_log(const char *log, const char *const *parts, bool only
     char *tidied = NULL;
     size_t length = 0;
     char *lines = strdup(log);
-    FILE *out = lines ? open_memstream(&tidied, &length) : NULL;
+    FILE *out = lines ? shoal_open_text_stream(&tidied, &length) : NULL;
     if (!out) {
         free(lines);
         return NULL;
