@@ -43,6 +43,7 @@ char *shoal_read_own_file(const char *path, uint64_t most_bytes, size_t *size)
         return NULL;
     struct stat facts;
     char *bytes = NULL;
+    errno = EINVAL;
     if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_uid == geteuid() &&
         facts.st_size > 0 && (uint64_t)facts.st_size <= most_bytes) {
         *size = (size_t)facts.st_size;
@@ -52,7 +53,9 @@ char *shoal_read_own_file(const char *path, uint64_t most_bytes, size_t *size)
         free(bytes);
         bytes = NULL;
     }
+    int error = errno;
     (void)close(file);
+    errno = error;
     return bytes;
 }
 
@@ -60,6 +63,7 @@ char *shoal_read_own_file(const char *path, uint64_t most_bytes, size_t *size)
 static bool may_write(uint64_t size)
 {
     struct rlimit limit;
+    errno = EFBIG;
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
 }
 
@@ -75,6 +79,8 @@ bool shoal_replace_file(const char *folder, const char *path, const void *bytes,
     bool is_written = write_fully(file, bytes, size) && write_fully(file, seal, seal_size);
     if (close(file) == 0 && is_written && rename(unfinished, path) == 0)
         return true;
+    int error = errno;
     (void)unlink(unfinished);
+    errno = error;
     return false;
 }

@@ -163,14 +163,18 @@ static bool name_file(const char *folder, const char *header, char path[PATH_MAX
     return shoal_join_path(path, folder, name.text);
 }
 
-static void read_file(const char *path, const char *header, shoal_tuning *tuning)
+/* False if the process is too short of something to tell what the file holds. */
+static bool read_file(const char *path, const char *header, shoal_tuning *tuning)
 {
     size_t size = 0;
     char *text = shoal_read_own_file(path, FILE_BYTES, &size);
     tuning->count = 0;
-    if (text && !parse_file(text, size, header, tuning))
+    if (!text)
+        return errno != ENOMEM && errno != EMFILE && errno != ENFILE;
+    if (!parse_file(text, size, header, tuning))
         tuning->count = 0;
     free(text);
+    return true;
 }
 
 void shoal_tuning_read(const shoal_tuning_subject *subject, shoal_tuning *tuning)
@@ -184,7 +188,7 @@ void shoal_tuning_read(const shoal_tuning_subject *subject, shoal_tuning *tuning
     if (wanted && strcmp(wanted, "0") == 0)
         return;
     if (shoal_find_store_folder(TUNING_FOLDER, folder) && name_file(folder, header, path))
-        read_file(path, header, tuning);
+        (void)read_file(path, header, tuning);
 }
 
 static size_t write_entries(const shoal_tuning *tuning, char *text)
@@ -223,9 +227,8 @@ static bool merge(const char *folder, const shoal_tuning_subject *subject,
 {
     char path[PATH_MAX];
     size_t length = write_header(subject, merged->text);
-    if (!name_file(folder, merged->text, path))
+    if (!name_file(folder, merged->text, path) || !read_file(path, merged->text, &merged->tuning))
         return false;
-    read_file(path, merged->text, &merged->tuning);
     for (size_t i = 0; i < changes->count; i++) {
         const shoal_tuning_entry *entry = &changes->entries[i];
         shoal_tuning_set(&merged->tuning, entry->name, entry->numbers, entry->count);
@@ -244,8 +247,10 @@ bool shoal_tuning_save(const shoal_tuning_subject *subject, const shoal_tuning *
         return false;
     int lock = lock_folder(folder);
     bool is_saved = merge(folder, subject, changes, merged);
-    if (lock >= 0)
+    if (lock >= 0) {
+        (void)flock(lock, LOCK_UN); /* closing alone leaves it to a child forked meanwhile */
         (void)close(lock);
+    }
     free(merged);
     atomic_fetch_add_explicit(&generation, 1, memory_order_release);
     return is_saved;
