@@ -1,7 +1,10 @@
 /* Folders for a compiler's files. */
 #include <dirent.h>
+#include <fcntl.h>
+#include <stdalign.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "store/cache.h"
@@ -30,13 +33,19 @@ bool shoal_make_work_folder(char path[PATH_MAX])
     return false;
 }
 
+/* Without opendir, which needs memory: the lack of that may be why the work has ended. */
 void shoal_remove_work_folder(const char *path)
 {
-    DIR *files = opendir(path);
-    if (!files)
-        return;
-    for (const struct dirent *file; (file = readdir(files));)
-        (void)unlinkat(dirfd(files), file->d_name, 0);
-    (void)closedir(files);
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    alignas(struct dirent64) char listing[4 * sizeof(struct dirent64)];
+    for (long bytes; (bytes = syscall(SYS_getdents64, folder, listing, sizeof listing)) > 0;) {
+        for (const char *next = listing; next < listing + bytes;) {
+            const struct dirent64 *file = (const struct dirent64 *)next;
+            (void)unlinkat(folder, file->d_name, 0);
+            next += file->d_reclen;
+        }
+    }
+    if (folder >= 0)
+        (void)close(folder);
     (void)rmdir(path);
 }

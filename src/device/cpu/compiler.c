@@ -14,6 +14,7 @@
 #include "device/backend.h"
 #include "device/cpu/processor.h"
 #include "store/cache.h"
+#include "store/file.h"
 
 enum { MOST_ARGUMENTS = 96 + SHOAL_MOST_COMPILER_FLAGS, MOST_LOG_BYTES = 64 * 1024 };
 
@@ -219,6 +220,8 @@ static shoal_status run(const command_line *line, const char *log_path, const ch
     int status = error ? 0 : wait_for(child);
     read_log(log, messages);
     (void)close(log);
+    if (error == ENOMEM)
+        return shoal_fail(SHOAL_ERROR_MEMORY, "no memory to start the compiler %s", program);
     if (error)
         return shoal_fail(SHOAL_ERROR_UNAVAILABLE, "can't start the compiler %s: %s", program,
                           strerror(error));
@@ -230,15 +233,6 @@ static shoal_status run(const command_line *line, const char *log_path, const ch
     if (!*messages)
         return shoal_fail(SHOAL_ERROR_DEVICE, "the compiler %s failed without a message", program);
     return shoal_fail(SHOAL_ERROR_COMPILE, "%s", messages);
-}
-
-static bool write_text(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return false;
-    bool is_written = fputs(text, file) >= 0;
-    return fclose(file) == 0 && is_written;
 }
 
 bool shoal_seems_gcc(const shoal_compiler *compiler)
@@ -277,7 +271,8 @@ shoal_status shoal_compile(const shoal_compiler *compiler, const char *text, con
     char source[PATH_MAX];
     char log[PATH_MAX];
     if (!join(source, folder, "kernels") || !join(log, folder, "log") ||
-        !join(object, folder, "kernels.so") || !write_text(source, text))
+        !join(object, folder, "kernels.so") ||
+        !shoal_replace_file(folder, source, text, strlen(text), "", 0))
         return shoal_fail(SHOAL_ERROR_DEVICE, "can't write a kernel's source in %s: %s", folder,
                           strerror(errno));
     char *messages = calloc(MOST_LOG_BYTES, 1);
