@@ -7,6 +7,7 @@
 
 #include "base/arithmetic.h"
 #include "base/status.h"
+#include "device/cpu/cpu.h"
 
 static size_t size_of(const shoal_outputs *outputs, size_t index)
 {
@@ -51,14 +52,23 @@ void shoal_free_outputs(shoal_outputs *outputs)
     free(outputs->actual);
 }
 
+/* On the CPU, queueing the copy takes memory, whose lack must not cost the caller its data. */
+static shoal_status write_buffer(const shoal_outputs *outputs, size_t index, const char *bytes)
+{
+    shoal_buffer *buffer = outputs->buffers[index].buffer;
+    shoal_status status = shoal_buffer_write(outputs->queue, buffer, 0, bytes, buffer->size);
+    if (status != SHOAL_ERROR_MEMORY || buffer->device->info.backend != SHOAL_BACKEND_CPU)
+        return status != SHOAL_OK ? status : shoal_queue_wait(outputs->queue);
+    status = shoal_queue_wait(outputs->queue);
+    memcpy(shoal_cpu_address(buffer, 0), bytes, buffer->size);
+    return status;
+}
+
 shoal_status shoal_restore_outputs(const shoal_outputs *outputs)
 {
     const char *bytes = outputs->initial;
-    for (size_t i = 0; i < outputs->count; bytes += size_of(outputs, i++)) {
-        RETURN_IF_FAILED(shoal_buffer_write(outputs->queue, outputs->buffers[i].buffer, 0, bytes,
-                                            size_of(outputs, i)));
-        RETURN_IF_FAILED(shoal_queue_wait(outputs->queue));
-    }
+    for (size_t i = 0; i < outputs->count; bytes += size_of(outputs, i++))
+        RETURN_IF_FAILED(write_buffer(outputs, i, bytes));
     return SHOAL_OK;
 }
 

@@ -18,7 +18,7 @@ typedef struct work {
     const shoal_tune_options *options;
     shoal_outputs outputs;
     shoal_size_trial sizes;
-    shoal_status first_failure;
+    shoal_status first_failure, latest_status;
     bool is_cancelled;
     char reason[4 * SHOAL_MESSAGE_BYTES];
 } work;
@@ -101,6 +101,7 @@ static shoal_status measure(shoal_trial *trial, void *context)
     trial->queue = job->queue;
     double seconds = 0;
     shoal_status status = (job->queue ? time_on_queue : time_on_host)(job, trial, &seconds);
+    job->latest_status = status;
     if (!(trial->seconds > 0))
         trial->seconds = seconds;
     if (status != SHOAL_OK)
@@ -198,7 +199,9 @@ static shoal_status search(work *job, shoal_tune_report **report)
         .progress = report_progress,
         .context = job,
     };
-    RETURN_IF_FAILED(shoal_find_fastest(&plan, report));
+    shoal_status status = shoal_find_fastest(&plan, report);
+    if (status != SHOAL_OK) /* of a failed reference, the search knows only the verdict */
+        return job->latest_status == SHOAL_ERROR_MEMORY ? SHOAL_ERROR_MEMORY : status;
     if (!(*report)->best)
         return fail_as_the_first(job, *report);
     save(job, *report);
