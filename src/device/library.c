@@ -3,22 +3,17 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "base/status.h"
 
-/* The first object is the program. */
-static int find_loader(struct dl_phdr_info *object, size_t size, void *has_loader)
-{
-    (void)size;
-    for (size_t i = 0; i < object->dlpi_phnum; i++)
-        *(bool *)has_loader |= object->dlpi_phdr[i].p_type == PT_INTERP;
-    return 1;
-}
-
+/* Not by dl_iterate_phdr, whose lock a child may inherit held. */
 shoal_status shoal_check_dynamic(const char *advice)
 {
+    const ElfW(Phdr) *segments = (const void *)getauxval(AT_PHDR);
     bool has_loader = false;
-    (void)dl_iterate_phdr(find_loader, &has_loader);
+    for (size_t i = getauxval(AT_PHNUM); i-- > 0;)
+        has_loader |= segments[i].p_type == PT_INTERP;
     return has_loader ? SHOAL_OK
                       : shoal_fail(SHOAL_ERROR_UNAVAILABLE,
                                    "a statically linked program can't load %s", advice);

@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "base/status.h"
+#include "device/cpu/loader.h"
 #include "device/cpu/processor.h"
 #include "device/cpu/stacks.h"
 #include "pool/event.h"
@@ -73,6 +74,8 @@ static void run_logged(const shoal_blocks *blocks, const shoal_cpu_stacks *stack
 static void run_ranges(progress *shared, const shoal_cpu_stacks *stacks, unsigned worker)
 {
     const shoal_blocks *blocks = shared->blocks;
+    if (!shoal_can_have_storage(blocks->launch.storage_bytes))
+        return;
     (void)blocks->prepare_thread();
     shoal_float_state own_state = shoal_reset_float_state();
     uint64_t step = blocks->log ? blocks->log->least_blocks : 0;
@@ -120,5 +123,7 @@ shoal_status shoal_run_blocks(const shoal_blocks *blocks)
         blocks->log->end = shoal_nanoseconds();
     if (stacks)
         shoal_return_stacks(stacks, 0);
+    if (atomic_load(&shared.next_block) < blocks->count) /* whoever starts goes on to the end */
+        return shoal_fail_without_storage(blocks->launch.storage_bytes);
     return SHOAL_OK;
 }

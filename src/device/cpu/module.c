@@ -9,6 +9,7 @@
 
 #include "base/arithmetic.h"
 #include "base/status.h"
+#include "device/cpu/loader.h"
 #include "device/image.h"
 #include "store/cache.h"
 #include "store/file.h"
@@ -37,7 +38,9 @@ static bool open_object(const char *path, shoal_module *module)
         free(module->file);
         module->file = shoal_read_own_file(path, UINT32_MAX, &module->file_bytes);
     }
+    shoal_enter_loader();
     module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    shoal_leave_loader();
     return module->library != NULL;
 }
 
@@ -106,25 +109,34 @@ static size_t unnamed_storage_bytes(const shoal_variant *variant)
     return SHOAL_PRELUDE_STORAGE_BYTES;
 }
 
-static bool measure_storage(shoal_module *module)
+static shoal_status fail_without_kernels(const shoal_compiler *compiler)
+{
+    return shoal_fail(SHOAL_ERROR_DEVICE, "what the compiler %s made holds no kernels",
+                      compiler->path);
+}
+
+static shoal_status measure_storage(const shoal_compiler *compiler, shoal_module *module)
 {
     storage_search search = {0, 0};
     if (dlinfo(module->library, RTLD_DI_TLS_MODID, &search.module_id) != 0)
-        return false;
+        return fail_without_kernels(compiler);
+    shoal_enter_loader();
     (void)dl_iterate_phdr(find_storage, &search);
+    shoal_leave_loader();
     module->storage_bytes = search.bytes;
     module->block_memory =
         search.bytes - min_size(search.bytes, unnamed_storage_bytes(&module->variant));
-    /* The first use allocates the storage, and the loader ends the process if that fails. */
-    if (module->block_memory > SHOAL_CPU_BLOCK_MEMORY)
-        return true;
+    if (module->block_memory > SHOAL_CPU_BLOCK_MEMORY) /* it will never run */
+        return SHOAL_OK;
+    if (!shoal_can_have_storage(module->storage_bytes))
+        return shoal_fail_without_storage(module->storage_bytes);
 
     const char *anchor = dlsym(module->library, "shoal_anchor");
     char *start = NULL;
     if (!anchor || dlinfo(module->library, RTLD_DI_TLS_DATA, &start) != 0 || !start)
-        return false;
+        return fail_without_kernels(compiler);
     module->anchor_offset = (size_t)(anchor - start);
-    return true;
+    return SHOAL_OK;
 }
 
 /* ISO C has no cast from an object pointer to a function pointer. */
@@ -153,10 +165,10 @@ static shoal_status load(const shoal_compiler *compiler, shoal_module *module, c
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for the text of a program");
     shoal_status status = open_or_compile(compiler, text, module, warnings);
     free(text);
-    if (status == SHOAL_OK && !(find_entries(module) && measure_storage(module)))
-        return shoal_fail(SHOAL_ERROR_DEVICE, "what the compiler %s made holds no kernels",
-                          compiler->path);
-    return status;
+    if (status != SHOAL_OK)
+        return status;
+    return find_entries(module) ? measure_storage(compiler, module)
+                                : fail_without_kernels(compiler);
 }
 
 static shoal_status allocate(const shoal_variant *variant, shoal_module **module)
@@ -210,8 +222,11 @@ shoal_status shoal_load_module(const shoal_compiler *compiler, const shoal_varia
 
 void shoal_unload_module(shoal_module *module)
 {
-    if (module->library)
+    if (module->library) {
+        shoal_enter_loader();
         (void)dlclose(module->library);
+        shoal_leave_loader();
+    }
     free(module->file);
     free(module);
 }

@@ -3,6 +3,7 @@ target_sources(shoal_objects PRIVATE
   device/cpu/buffer.c
   device/cpu/compiler.c
   device/cpu/device.c
+  device/cpu/loader.c
   device/cpu/mark.c
   device/cpu/module.c
   device/cpu/processor.c
