@@ -51,10 +51,13 @@ static bool has_warps(ocl_device id, const char *extensions)
 
 static uint32_t find_features(opencl_facts *facts)
 {
+    enum { USUAL_EXTENSIONS_BYTES = 8192 };
     ocl_device id = facts->id;
     size_t size = 0;
     (void)shoal_opencl.clGetDeviceInfo(id, SHOAL_CL_DEVICE_EXTENSIONS, 0, NULL, &size);
-    char *extensions = calloc(size + 1, 1);
+    /* This is asked once, so a passing lack of memory would cost the features for good. */
+    char usual[USUAL_EXTENSIONS_BYTES] = "";
+    char *extensions = size < sizeof usual ? usual : calloc(size + 1, 1);
     if (!extensions)
         return 0;
     (void)shoal_opencl.clGetDeviceInfo(id, SHOAL_CL_DEVICE_EXTENSIONS, size, extensions, NULL);
@@ -70,7 +73,8 @@ static uint32_t find_features(opencl_facts *facts)
         (has_atomics ? SHOAL_FEATURE_ATOMICS_64 : 0) |
         (has_warps(id, extensions) ? SHOAL_FEATURE_WARPS : 0) |
         (svm & SHOAL_CL_DEVICE_SVM_FINE_GRAIN_BUFFER ? SHOAL_FEATURE_SHARED_MEMORY : 0);
-    free(extensions);
+    if (extensions != usual)
+        free(extensions);
     return features;
 }
 
