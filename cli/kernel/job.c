@@ -139,7 +139,9 @@ static int make_argument(kernel_job *job, size_t index)
     const kernel_leaf *leaf = leaf_of(value->parameter);
     const bool is_given = find_values(job, index, &text) > 0;
     int code = EXIT_DONE;
-    if (is_given && leaf->bytes > 0)
+    if (leaf->is_null)
+        value->scalar = shoal_buffer_argument(NULL);
+    else if (is_given && leaf->bytes > 0)
         code = make_block(value, text, job->request->seed, leaf->bytes, leaf->variable != NULL);
     else if (is_given)
         code = make_value(value, text, job->request->seed);

@@ -79,6 +79,17 @@ static bool is_mentioned(const lister *at, const char *next)
     return false;
 }
 
+static bool is_given_null(const lister *at)
+{
+    const size_t length = strlen(at->path);
+    for (const char **word = at->request->values.words; *word != NULL; word++) {
+        if (strncmp(*word, at->path, length) == 0 &&
+            (strcmp(*word + length, "=null") == 0 || strcmp(*word + length, "=NULL") == 0))
+            return true;
+    }
+    return false;
+}
+
 static int add_leaf(lister *at, shoal_parameter_info info, shoal_argument *slot)
 {
     shoal_kernel_info *flat = &at->leaves->flat;
@@ -93,6 +104,9 @@ static int add_leaf(lister *at, shoal_parameter_info info, shoal_argument *slot)
     leaf->info.type = uniform_type(&info);
     if (at->variable != NULL || (is_block && !is_pointer(&info)))
         leaf->bytes = info.size * info.count;
+    leaf->is_null = is_pointer(&info) && is_given_null(at);
+    if (leaf->is_null)
+        leaf->info.flags &= ~SHOAL_PARAMETER_POINTER;
     if (at->variable != NULL) {
         leaf->variable = at->variable->name;
         leaf->info.flags |= SHOAL_PARAMETER_POINTER | (at->variable->flags & SHOAL_PARAMETER_CONST);

@@ -9,6 +9,7 @@ typedef struct kernel_leaf {
     /* Its name is the whole path, as "box.corner.x". A struct of numbers of one type has that type.
      * A variable's leaf is described as a pointer to it. */
     shoal_parameter_info info;
+    bool is_null;         /* a pointer given as null, which is then not described as a pointer */
     size_t bytes;         /* if it is part of a variable, or is passed as bytes; else 0 */
     const char *variable; /* the one that it lies in, at info.offset; or NULL */
     shoal_argument *slot; /* or else its place in the launch's arguments */

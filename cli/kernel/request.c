@@ -15,6 +15,7 @@ const char kernel_options_help[] =
     "  x=random:N[:LOW:HIGH]  from LOW up to, but without, HIGH (default: 0 to 1 for\n"
     "                         floating point, 0 to 100 for integers)\n"
     "  y=out:N                N elements that the kernel must all write\n"
+    "  p=null                 a null pointer\n"
     "  p=f32:zeros:N          for a pointer to void, bytes or structs: a type, then a\n"
     "                         form. Without the type, N counts structs, such as float4\n"
     "  box.size=4  v=1,2,3    for a struct: each member, or all if they have one type\n"

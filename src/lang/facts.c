@@ -137,6 +137,9 @@ static void warn_of_volatile(const lang_program *program)
             (symbol->storage == STORED_PLAINLY && !symbol->points_into_block) ||
             (token->line == latest->line && token->file == latest->file))
             continue;
+        /* A function that has its lanes meet is taken to know. */
+        if (word_at(program, symbol->item->name)->uses & SHOAL_USES_WARPS)
+            continue;
         shoal_lang_warn(program->context, token,
                         "volatile block memory suggests code that expects a warp to run in "
                         "lockstep, which no device promises; put __syncthreads() or __syncwarp() "

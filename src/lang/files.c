@@ -180,8 +180,9 @@ void shoal_lang_note_missing(lang_context *context, const lang_token *place, con
 {
     bool is_of_the_toolkit = strncmp(name, "helper_", strlen("helper_")) == 0 ||
                              strncmp(name, "cuda_", strlen("cuda_")) == 0;
-    if (!strchr(name, '.'))
-        return; /* one of C++'s */
+    /* Finding one of C++'s, or one of a library for kernels, would not help. */
+    if (!strchr(name, '.') || strncmp(name, "curand", strlen("curand")) == 0)
+        return;
     shoal_lang_print(context, &context->advice,
                      "\n%s:%u: note: can't find the header %s; if the kernel needs it, name its "
                      "folder with -I",

@@ -161,6 +161,9 @@ def intrinsics():
     yield Case("intrinsics", "--kernel in_c --block 64", given | four, clean, is_c=True)
     yield Case("intrinsics", "--kernel in_warps --block 64", given, clean)
 
+    expected = {"counts": [2, 1.5, 1.5, 0, 10, 20]}
+    yield Case("intrinsics", "--kernel tally --block 10", {"counts": "zeros:6"}, expected)
+
     edges = [0, 2**-25, 2**-24, 3 * 2**-25, 2**-14, 1 + 2**-11, 1 + 3 * 2**-11, 65519]
     reals = np.float32([*edges, *(RANDOM.normal(size=248) * 2.0 ** RANDOM.integers(-26, 13, 248))])
     given = {"halves": "out:256", "reals": reals}

@@ -85,6 +85,12 @@ __global__ void narrow(half *halves, const float *reals)
     halves[threadIdx.x] = __float2half(__half2float(both.x) * __high2float(both));
 }
 
+__global__ void tally(half *counts)
+{
+    atomicAdd(counts + threadIdx.x % 3, __float2half(0.5f));
+    atomicAdd((half2 *)counts + 2, __floats2half2_rn(1, 2));
+}
+
 int main()
 {
     int *failed;

@@ -80,6 +80,11 @@ def test_a_file_from_a_pipe():
     assert output_of(shoal("run", "/dev/stdin", *SAXPY, stdin=text)) == "y = 1 4\n"
 
 
+def test_an_optional_buffer_may_be_null():
+    source = "__global__ void k(int *x, const int *bias = NULL) { *x = bias ? *bias : 7; }"
+    assert output_of(run(source, "--block 1 x=out:1 bias=null --print x")) == "x = 7\n"
+
+
 ODDITIES = r"""
 #include <helper_math.h>
 #include <thrust/device_vector.h>

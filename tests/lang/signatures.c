@@ -142,6 +142,7 @@ static void volatile_block_memory_is_warned_of(void **state)
         {"void g(volatile int *v) {} void f(int n, int *p) { g(p); }", "f(1, s);", 1},
         {"void f(volatile __ubuf__ int *v) {}", "f(s);", 1},
         {"void f(volatile int *v, int *p) {}", "f(x + s[0], s);", 0},
+        {"", "volatile int *v = s; __syncwarp();", 0},
         {"", "volatile int *v = &x[s[0]]; volatile int n = s[1];", 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -32,6 +32,21 @@ inline float shoal_widen_half(unsigned bits_)
     return __uint_as_float(wide_ | (bits_ & 0x8000) << 16);
 }
 
+/* Adds to either number of a pair, or both, by exchanging the whole word. */
+template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_, bool to_high_)
+{
+    for (unsigned seen_ = 0, next_;;) {
+        Pair_ old_;
+        memcpy((void *)&old_, &seen_, sizeof seen_);
+        Pair_ sum_ = {to_low_ ? old_.x + by_.x : old_.x, to_high_ ? old_.y + by_.y : old_.y};
+        memcpy(&next_, &sum_, sizeof next_);
+        unsigned found_ = atomicCAS((unsigned *)at_, seen_, next_);
+        if (found_ == seen_)
+            return old_;
+        seen_ = found_;
+    }
+}
+
 /* clang-format off */
 #define SHOAL_OPERATOR(one, two, sign, name) \
     inline one operator sign(one a_, one b_) { return (float)a_ sign (float)b_; } \
@@ -84,6 +99,13 @@ inline float shoal_widen_half(unsigned bits_)
     inline float2 __##kind##22float2(two a_) { return {a_.x, a_.y}; } \
     inline one __low2##kind(two a_) { return a_.x; } \
     inline one __high2##kind(two a_) { return a_.y; } \
+    inline two atomicAdd(two *at_, two by_) { return shoal_add_pair(at_, by_, true, true); } \
+    inline one atomicAdd(one *at_, one by_) \
+    { \
+        bool is_high_ = (size_t)at_ & 2; \
+        two old_ = shoal_add_pair((two *)(at_ - is_high_), two{by_, by_}, !is_high_, is_high_); \
+        return is_high_ ? old_.y : old_.x; \
+    } \
     inline float __low2float(two a_) { return a_.x; } \
     inline float __high2float(two a_) { return a_.y; }
 
