@@ -41,10 +41,49 @@ static void buffer_offsets(trial *t)
     }
 }
 
+static void structs(trial *t)
+{
+    const int32_t limits[] = {0, 10};
+    int32_t *out = new_array(t, 2 * THREADS, sizeof *out);
+    launch(t, "pointer_members", BLOCKS(1),
+           SHOAL_ARGUMENTS(shoal_members_argument(SHOAL_ARGUMENTS(
+                               2, shoal_bytes_argument(limits, sizeof limits), at(t, out))),
+                           shoal_members_argument(SHOAL_ARGUMENTS(0, -3))));
+    for (int i = 0; i < 2 * THREADS; i++)
+        REQUIRE_ELEMENT(t, out, (size_t)i, i % 2 ? 0 : (i / 2 < 10 ? i / 2 : 10) - 3);
+}
+
+static void copy_variable(trial *t, const char *name, size_t index, int32_t *value, bool is_read)
+{
+    shoal_buffer *variable = NULL;
+    require_ok(t, shoal_program_variable(t->program, name, &variable));
+    const size_t offset = index * sizeof *value;
+    const shoal_status queued =
+        is_read ? shoal_buffer_read(t->queue, variable, offset, value, sizeof *value)
+                : shoal_buffer_write(t->queue, variable, offset, value, sizeof *value);
+    shoal_buffer_release(variable);
+    require_ok(t, queued);
+    require_ok(t, shoal_queue_wait(t->queue));
+}
+
+static void variables(trial *t)
+{
+    int32_t *out = new_array(t, THREADS, sizeof *out);
+    int32_t total[] = {1000};
+    copy_variable(t, "running_total", 0, total, false);
+    copy_variable(t, "factors", 1, &(int32_t){7}, false);
+    launch(t, "pointers_to_variables", BLOCKS(1), SHOAL_ARGUMENTS(at(t, out)));
+    copy_variable(t, "running_total", 0, total, true);
+    REQUIRE_ELEMENT(t, out, THREADS - 1, 2);
+    REQUIRE_ELEMENT(t, total, 0, 1000 + THREADS / 2 * (2 + 7));
+}
+
 const trial_case pointers_cases[] = {
     {"locals", locals},
     {"function-parameters", parameters},
     {"qualifiers", qualifiers},
     {"buffer-offsets", buffer_offsets},
+    {"structs-by-value", structs},
+    {"variables", variables},
     {NULL, NULL},
 };

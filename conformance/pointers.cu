@@ -68,3 +68,28 @@ __global__ void offset_buffers(uint8_t *bytes, const int *from, int *to, const i
     bytes[threadIdx.x] = 1;
     to[threadIdx.x] = absent ? -1 : from[threadIdx.x];
 }
+
+struct strided {
+    char step;
+    int2 limits;
+    int *cells;
+};
+
+__global__ void pointer_members(struct strided rows, short2 added)
+{
+    rows.cells[threadIdx.x * rows.step] = min((int)threadIdx.x, rows.limits.y) + added.y;
+}
+
+__constant__ int factors[] = {2, 3};
+__device__ int running_total;
+
+__device__ void add_to_total(const int *factor)
+{
+    atomicAdd(&running_total, *factor);
+}
+
+__global__ void pointers_to_variables(int *out)
+{
+    add_to_total(factors + threadIdx.x % 2);
+    out[threadIdx.x] = factors[0];
+}

@@ -112,7 +112,7 @@ static bool add_member(builder *made, const lang_symbol *symbol, lang_type type)
     if (!bytes_of(type) || made->whole.size >> MOST_BYTES_SHIFT)
         return false;
     bool is_listed = !made->is_union || !made->whole.size;
-    size_t offset = made->is_union ? 0 : round_up(made->whole.size, type.alignment);
+    size_t offset = made->is_union ? 0 : round_up(made->whole.size, max_size(type.alignment, 1));
     made->whole.size = max_size(made->whole.size, offset + bytes_of(type));
     made->whole.alignment = max_size(made->whole.alignment, type.alignment);
     made->whole.has_pointers |= type.stars || type.has_pointers;
@@ -192,6 +192,6 @@ lang_type shoal_lang_lay_out(lang_program *program, size_t brace, const lang_bin
         after.end = skip(program, after.end + 1);
     lang_type whole = shoal_lang_align(program, made.whole, (lang_range){keyword, brace}, bindings);
     whole = shoal_lang_align(program, whole, after, bindings);
-    whole.size = round_up(max_size(whole.size, 1), whole.alignment);
+    whole.size = round_up(max_size(whole.size, 1), max_size(whole.alignment, 1));
     return end == program->notes[brace].partner && whole.count ? whole : opaque;
 }
