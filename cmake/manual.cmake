@@ -15,7 +15,13 @@ function(shoal_add_manual target name help)
 
   install(FILES ${folder}/${name}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   set(path_for_bash bash-completion/completions ${name})
-  set(path_for_zsh zsh/site-functions _${name})
+  # Under /usr, Debian's zsh looks in a folder of its own. The prefix is known only when installing.
+  install(CODE [[
+    set(zsh_folder site-functions)
+    if(CMAKE_INSTALL_PREFIX MATCHES "/usr$" AND EXISTS /etc/debian_version)
+      set(zsh_folder vendor-completions)
+    endif()]])
+  set(path_for_zsh [[zsh/${zsh_folder}]] _${name})
   set(path_for_fish fish/vendor_completions.d ${name}.fish)
   foreach(shell ${ARGN})
     list(GET path_for_${shell} 0 destination)

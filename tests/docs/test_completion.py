@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from pages import need, output_of, subcommands
+from pages import BUILD, need, output_of, subcommands
 
 # What is typed before the tab key, and the line after it.
 CASES = {
@@ -95,6 +95,13 @@ def test_the_tab_key(installed, shell):
     else:
         lines = in_fish(script)
     assert [line.rstrip("=/,") for line in lines] == list(CASES.values())
+
+
+def test_zsh_looks_where_a_package_puts_its_file(tmp_path):
+    need("zsh")
+    output_of("cmake", "--install", BUILD, "--prefix", tmp_path / "usr")
+    folder = next(tmp_path.rglob("_shoal")).parent.relative_to(tmp_path)
+    assert f"/{folder}" in output_of("zsh", "-fc", "print $fpath").split()
 
 
 def offered(prefix, *words):
