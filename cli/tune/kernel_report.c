@@ -45,7 +45,7 @@ static void print_settings_json(const void *context, const int64_t *choice)
     choose_launch(space, choice, &launch);
     print_sizes_json("\"block\": ", launch.size.block);
     print_sizes_json(", \"grid\": ", launch.size.grid);
-    printf(", \"memory\": \"%s\", \"define\": {",
+    printf(", \"memory_kind\": \"%s\", \"define\": {",
            launch.memory_kind == SHOAL_MEMORY_SHARED ? "shared" : "device");
     const char *before = "";
     for (size_t i = 0; i < space->count; i++) {

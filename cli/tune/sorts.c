@@ -76,9 +76,9 @@ static void print_crossing_json(crossing ways)
         printf("%" PRIu64, ways.from);
     printf(",\n      \"%s_timings\": [", ways.large);
     for (size_t i = 0; i < ways.count; i++)
-        printf("%s\n        {\"n\": %" PRIu64 ", \"%s\": %.6g, \"%s\": %.6g}", i > 0 ? "," : "",
-               ways.timings[i].n, ways.small, ways.timings[i].small_seconds, ways.large,
-               ways.timings[i].large_seconds);
+        printf("%s\n        {\"n\": %" PRIu64 ", \"%s_seconds\": %.6g, \"%s_seconds\": %.6g}",
+               i > 0 ? "," : "", ways.timings[i].n, ways.small, ways.timings[i].small_seconds,
+               ways.large, ways.timings[i].large_seconds);
     printf("\n      ]");
 }
 

@@ -127,7 +127,7 @@ def test_later_runs_use_what_was_saved_for_the_same_problem():
 def test_macros_memory_and_the_config():
     words = "-D STEP=9 --sweep STEP=3,4 --sweep memory=shared --sweep grid=7 --write-config c.json"
     best, broken = report_of(words)["candidates"]
-    assert (best["define"], best["memory"]) == ({"STEP": "4"}, "shared")
+    assert (best["define"], best["memory_kind"]) == ({"STEP": "4"}, "shared")
     assert broken["verdict"] == "refused"
     assert "k.cu:4: error" in broken["reason"]
     config = json.loads(Path("c.json").read_text())
