@@ -19,7 +19,7 @@ static bool make_blanks(shoal_area *area)
     return area->blank != NULL;
 }
 
-static shoal_status add_parameter(shoal_trial *trial, size_t index, bool is_output)
+static shoal_status add_parameter(shoal_check_trial *trial, size_t index, bool is_output)
 {
     const shoal_parameter_info *parameter = trial->plan->kernel->info->parameters[index];
     const shoal_value *value = &trial->plan->values[index];
@@ -61,7 +61,7 @@ static bool has_race_like(const shoal_log *log, const shoal_sighting *sighting)
 }
 
 /* Indices that run on from one block array pass through the others. */
-static bool is_overrun_of_another(const shoal_trial *trial, const shoal_sighting *sighting)
+static bool is_overrun_of_another(const shoal_check_trial *trial, const shoal_sighting *sighting)
 {
     for (const shoal_sighting *stray = trial->log->sightings; stray < sighting; stray++) {
         if (stray->kind == SHOAL_FINDING_OUT_OF_BOUNDS && stray->area != sighting->area &&
@@ -84,7 +84,7 @@ static bool follows_from_another(const shoal_log *log, const shoal_sighting *sig
 }
 
 /* An element that is written in part counts as written: the rest may be a struct's padding. */
-static shoal_status find_unwritten(const shoal_trial *trial, size_t index, bool tells_size,
+static shoal_status find_unwritten(const shoal_check_trial *trial, size_t index, bool tells_size,
                                    shoal_findings *findings)
 {
     const shoal_area *area = &trial->areas[trial->area_of[index]];
@@ -125,7 +125,7 @@ static void copy_back(const shoal_area *area)
     }
 }
 
-static shoal_status conclude(const shoal_trial *trial, shoal_inspection *inspection,
+static shoal_status conclude(const shoal_check_trial *trial, shoal_inspection *inspection,
                              shoal_findings *findings)
 {
     const shoal_log *log = trial->log;
@@ -146,7 +146,7 @@ static shoal_status conclude(const shoal_trial *trial, shoal_inspection *inspect
     return SHOAL_OK;
 }
 
-static shoal_status inspect(shoal_trial *trial, shoal_inspection *inspection,
+static shoal_status inspect(shoal_check_trial *trial, shoal_inspection *inspection,
                             shoal_findings *findings)
 {
     RETURN_IF_FAILED(shoal_cpu_check_room(trial->plan));
@@ -161,7 +161,7 @@ static shoal_status inspect(shoal_trial *trial, shoal_inspection *inspection,
 shoal_status shoal_inspect(const shoal_launch_plan *plan, shoal_inspection *inspection,
                            shoal_findings *findings)
 {
-    shoal_trial *trial = calloc(1, sizeof *trial);
+    shoal_check_trial *trial = calloc(1, sizeof *trial);
     if (!trial)
         return fail_for_memory();
     trial->plan = plan;

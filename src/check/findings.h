@@ -38,8 +38,8 @@ shoal_status shoal_add_finding(shoal_findings *findings, shoal_kept_finding *kep
 
 /* These are in wording.c, and give NULL if memory ran out. With `tells_size`, the text says which
  * block size was being tried. */
-shoal_kept_finding *shoal_word_sighting(const shoal_trial *trial, const shoal_sighting *sighting,
-                                        bool tells_size);
+shoal_kept_finding *shoal_word_sighting(const shoal_check_trial *trial,
+                                        const shoal_sighting *sighting, bool tells_size);
 
 /* Takes the ranges over. */
 shoal_kept_finding *shoal_word_unwritten(const shoal_launch_plan *plan, size_t parameter,

@@ -37,7 +37,7 @@ static size_t bytes_with_margins(const shoal_area *area)
 }
 
 /* Narrower slots serve where addresses are scarce, as under `ulimit -v` or a sanitizer. */
-static bool reserve_slots(shoal_trial *trial)
+static bool reserve_slots(shoal_check_trial *trial)
 {
     size_t largest = 0;
     for (size_t i = 0; i < trial->area_count; i++)
@@ -52,7 +52,7 @@ static bool reserve_slots(shoal_trial *trial)
 }
 
 /* The child fills the copies. Those that it only reads are its own, and so quicker to make. */
-static bool map_copies(shoal_trial *trial)
+static bool map_copies(shoal_check_trial *trial)
 {
     for (size_t i = 0; i < trial->area_count; i++) {
         shoal_area *area = &trial->areas[i];
@@ -73,7 +73,7 @@ static bool map_copies(shoal_trial *trial)
     return true;
 }
 
-static shoal_status explain(const shoal_trial *trial, int status)
+static shoal_status explain(const shoal_check_trial *trial, int status)
 {
     switch (trial->log->outcome) {
     case SHOAL_OUT_OF_MEMORY: return fail_for_memory();
@@ -90,7 +90,7 @@ static shoal_status explain(const shoal_trial *trial, int status)
 }
 
 /* If the caller ignores SIGCHLD or reaps every child, the wait still lasts until the child ends. */
-static shoal_status fork_and_wait(const shoal_trial *trial)
+static shoal_status fork_and_wait(const shoal_check_trial *trial)
 {
     const pid_t parent = getpid();
     const pid_t child = fork();
@@ -109,7 +109,7 @@ static shoal_status fork_and_wait(const shoal_trial *trial)
     return explain(trial, status);
 }
 
-static shoal_status run_once(shoal_trial *trial)
+static shoal_status run_once(shoal_check_trial *trial)
 {
     trial->stacks = shoal_take_stacks(threads_of(trial->plan), 0);
     trial->log = map_shared(sizeof *trial->log);
@@ -123,7 +123,7 @@ static shoal_status run_once(shoal_trial *trial)
     return status;
 }
 
-shoal_status shoal_run_trial(shoal_trial *trial)
+shoal_status shoal_run_trial(shoal_check_trial *trial)
 {
     RETURN_IF_FAILED(run_once(trial));
     if (trial->log->outcome != SHOAL_WROTE_TO_CONST)
@@ -134,7 +134,7 @@ shoal_status shoal_run_trial(shoal_trial *trial)
     return run_once(trial);
 }
 
-void shoal_end_trial(shoal_trial *trial)
+void shoal_end_trial(shoal_check_trial *trial)
 {
     for (size_t i = 0; i < trial->area_count; i++) {
         shoal_area *area = &trial->areas[i];

@@ -80,7 +80,7 @@ typedef struct shoal_log {
     const shoal_line *sites[SHOAL_MOST_SITES]; /* NULL if the line is unknown */
 } shoal_log;
 
-typedef struct shoal_trial {
+typedef struct shoal_check_trial {
     const shoal_checked_program *program;
     const shoal_launch_plan *plan;
     double time_limit; /* 0: SHOAL_SECONDS_PER_BLOCK */
@@ -94,7 +94,7 @@ typedef struct shoal_trial {
     unsigned slot_shift;
     shoal_cpu_stacks *stacks;
     shoal_log *log;
-} shoal_trial;
+} shoal_check_trial;
 
 static inline uint32_t threads_of(const shoal_launch_plan *plan)
 {
@@ -111,10 +111,10 @@ static inline void position_of(uint64_t index, const uint32_t sizes[3], uint32_t
 
 /* Makes the copies and runs the kernel. The caller has set all up to `words`, and the areas but for
  * `copy` and `touched`. Call shoal_end_trial whatever the result. */
-shoal_status shoal_run_trial(shoal_trial *trial);
-void shoal_end_trial(shoal_trial *trial);
+shoal_status shoal_run_trial(shoal_check_trial *trial);
+void shoal_end_trial(shoal_check_trial *trial);
 
 /* The child's whole life. */
-_Noreturn void shoal_run_as_child(const shoal_trial *trial);
+_Noreturn void shoal_run_as_child(const shoal_check_trial *trial);
 
 #endif

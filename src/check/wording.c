@@ -35,7 +35,8 @@ size_t shoal_element_size(const shoal_parameter_info *parameter)
 }
 
 /* Of the parameters that share a buffer, the one that starts nearest before the offset. */
-static void name_buffer(const shoal_trial *trial, const shoal_sighting *sighting, subject *array)
+static void name_buffer(const shoal_check_trial *trial, const shoal_sighting *sighting,
+                        subject *array)
 {
     const shoal_kernel_info *kernel = trial->plan->kernel->info;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
@@ -52,7 +53,7 @@ static void name_buffer(const shoal_trial *trial, const shoal_sighting *sighting
     }
 }
 
-static subject subject_of(const shoal_trial *trial, const shoal_sighting *sighting)
+static subject subject_of(const shoal_check_trial *trial, const shoal_sighting *sighting)
 {
     subject array = {{NULL, 0}, 0, 0, 0, true, false};
     const size_t area = (size_t)sighting->area;
@@ -83,7 +84,8 @@ static int64_t index_of(const subject *array, int64_t offset)
 }
 
 /* A line that is not known is taken to be the kernel's first. */
-static void add_party(shoal_kept_finding *kept, const shoal_trial *trial, const shoal_actor *actor)
+static void add_party(shoal_kept_finding *kept, const shoal_check_trial *trial,
+                      const shoal_actor *actor)
 {
     const shoal_line *line = trial->log->sites[actor->site];
     const shoal_kernel_facts *kernel = trial->plan->kernel->facts;
@@ -188,7 +190,7 @@ static void word_stray_pointer(shoal_kept_finding *kept, const shoal_sighting *s
                 : "look for a pointer that was never set, a huge index, or a write to a constant";
 }
 
-static void word_access(shoal_kept_finding *kept, const shoal_trial *trial,
+static void word_access(shoal_kept_finding *kept, const shoal_check_trial *trial,
                         const shoal_sighting *sighting)
 {
     shoal_finding *finding = &kept->finding;
@@ -229,7 +231,7 @@ static void word_divergence(shoal_kept_finding *kept, const shoal_sighting *sigh
     }
 }
 
-static void word_stop(shoal_kept_finding *kept, const shoal_trial *trial,
+static void word_stop(shoal_kept_finding *kept, const shoal_check_trial *trial,
                       const shoal_sighting *sighting)
 {
     shoal_finding *finding = &kept->finding;
@@ -303,8 +305,8 @@ static shoal_kept_finding *finish(shoal_kept_finding *kept, const char *const no
     return kept;
 }
 
-shoal_kept_finding *shoal_word_sighting(const shoal_trial *trial, const shoal_sighting *sighting,
-                                        bool tells_size)
+shoal_kept_finding *shoal_word_sighting(const shoal_check_trial *trial,
+                                        const shoal_sighting *sighting, bool tells_size)
 {
     shoal_kept_finding *kept = begin(trial->plan, sighting->kind);
     if (!kept)

@@ -41,7 +41,7 @@ void shoal_run_free(void *memory, size_t bytes)
         (void)munmap(memory, bytes);
 }
 
-static void fill_copies(const shoal_trial *trial)
+static void fill_copies(const shoal_check_trial *trial)
 {
     for (size_t i = 0; i < trial->area_count; i++) {
         const shoal_area *area = &trial->areas[i];
@@ -52,7 +52,7 @@ static void fill_copies(const shoal_trial *trial)
     }
 }
 
-static void fill_switchboard(const shoal_trial *trial)
+static void fill_switchboard(const shoal_check_trial *trial)
 {
     shoal_switchboard *board = shoal_run.board = trial->program->switchboard;
     memcpy(board->block_size, trial->plan->block, sizeof board->block_size);
@@ -63,7 +63,7 @@ static void fill_switchboard(const shoal_trial *trial)
         board->hooks[i] = shoal_hook_at(i)->function;
 }
 
-void shoal_run_as_child(const shoal_trial *trial)
+void shoal_run_as_child(const shoal_check_trial *trial)
 {
     const uint32_t threads = threads_of(trial->plan);
     shoal_run = (shoal_run_state){

@@ -150,7 +150,7 @@ typedef struct shoal_run_state {
     shoal_fiber scheduler;
     volatile uint64_t blocks_ended;
 
-    const shoal_trial *trial;
+    const shoal_check_trial *trial;
     shoal_switchboard *board;
 } shoal_run_state;
 

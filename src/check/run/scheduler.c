@@ -56,7 +56,7 @@ void shoal_abandon_thread(void)
 
 static void live(void)
 {
-    const shoal_trial *trial = shoal_run.trial;
+    const shoal_check_trial *trial = shoal_run.trial;
     const shoal_cpu_launch launch = {.arguments = trial->words};
     trial->program->module->entries[trial->plan->kernel->index](&launch, NULL, 0, 0);
     shoal_suspend_thread(THREAD_ENDED);

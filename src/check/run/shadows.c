@@ -23,7 +23,7 @@ static void make_area_shadow(shoal_shadow *shadow, const shoal_area *area)
 
 void shoal_make_shadows(void)
 {
-    const shoal_trial *trial = shoal_run.trial;
+    const shoal_check_trial *trial = shoal_run.trial;
     const shoal_checked_program *program = trial->program;
     shoal_run.shadow_count = trial->area_count + program->array_count;
     shoal_run.shadows = shoal_run_allocate(shoal_run.shadow_count * sizeof *shoal_run.shadows);
