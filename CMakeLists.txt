@@ -14,6 +14,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_definitions(_GNU_SOURCE)
 find_package(Threads REQUIRED)
 include(cmake/shoal-kernels.cmake)
+include(cmake/version-script.cmake)
 
 # As part of another project, shoal is the library alone, static unless the parent says otherwise.
 if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

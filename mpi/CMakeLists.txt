@@ -15,6 +15,7 @@ set_target_properties(shoal_mpi_shared PROPERTIES
   OUTPUT_NAME shoal_mpi EXPORT_NAME mpi VERSION ${SHOAL_VERSION} SOVERSION ${SHOAL_VERSION_MAJOR}
   INSTALL_RPATH $ORIGIN) # a program's own run path doesn't serve its libraries' needs
 target_link_libraries(shoal_mpi_shared PUBLIC shoal_shared MPI::MPI_C)
+shoal_use_version_script(shoal_mpi_shared libshoal_mpi.map)
 
 if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   if(BUILD_SHARED_LIBS)

@@ -40,6 +40,7 @@ add_library(shoal_shared SHARED ${objects})
 set_target_properties(shoal_shared PROPERTIES
   OUTPUT_NAME shoal EXPORT_NAME shoal VERSION ${SHOAL_VERSION} SOVERSION ${SHOAL_VERSION_MAJOR})
 target_link_libraries(shoal_shared PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+shoal_use_version_script(shoal_shared libshoal.map)
 
 foreach(library shoal_static shoal_shared)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -10,12 +10,23 @@ def globals_in(library, *options):
     return {line.split()[0] for line in listing.splitlines() if line and not line.endswith(":")}
 
 
+def exports_of(library, version):
+    """The library's symbols, which must all have a version that matches the pattern."""
+    symbols = globals_in(library, "--dynamic", "--with-symbol-versions")
+    assert [each for each in symbols if not re.fullmatch(rf"(\w+@@)?{version}", each)] == []
+    return {each.split("@")[0] for each in symbols if not re.match(version, each)}
+
+
+def test_shared_library_has_the_major_version_in_its_name(libdir):
+    assert "Library soname: [libshoal.so.1]" in run("readelf", "-d", libdir / "libshoal.so.1")
+
+
 def test_shared_library_exports_exactly_the_public_functions(prefix, libdir):
     paths = (prefix / "include/shoal").glob("*.h")
     headers = "".join(path.read_text() for path in paths if path.name != "mpi.h")
     declared = set(re.findall(r"^SHOAL_API [^(;]*\b(shoal_\w+)\(", headers, re.MULTILINE))
     assert "shoal_sort" in declared
-    assert globals_in(libdir / "libshoal.so", "--dynamic") == declared
+    assert exports_of(libdir / "libshoal.so", r"SHOAL_1\.\d+") == declared
 
 
 def test_archive_defines_only_prefixed_globals(libdir):

@@ -6,7 +6,7 @@ import shlex
 import pytest
 from commands import BUILD, SOURCE, attempt, run
 from test_headers import WARNINGS
-from test_installed import globals_in
+from test_installed import exports_of, globals_in
 
 EXAMPLE = SOURCE / "examples/mpi_sort.c"
 PROJECT = f"""cmake_minimum_required(VERSION 3.16)
@@ -51,7 +51,7 @@ def test_header_compiles_as_cxx(prefix):
 def test_exports_exactly_the_public_functions(prefix, libdir):
     header = (prefix / "include/shoal/mpi.h").read_text()
     declared = set(re.findall(r"^SHOAL_API \w+ (\w+)\(", header, re.MULTILINE))
-    assert globals_in(libdir / "libshoal_mpi.so", "--dynamic") == declared
+    assert exports_of(libdir / "libshoal_mpi.so.1", r"SHOAL_MPI_1\.\d+") == declared
     assert all(name.startswith("shoal_mpi_") for name in globals_in(libdir / "libshoal_mpi.a"))
     assert (prefix / "bin/shoal-mpi").exists()
 
