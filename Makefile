@@ -21,6 +21,7 @@ MAKEFLAGS += --no-print-directory
         bench-sorts bench-kernels bench-check bench-tables bench-external bench-mpi format clean \
         bench-devices bench-tune test-sort-kernels test-check-slow test-sycl gpu-check gpu-check-build \
         bench-ship bench-python test-pip chart build-tools test-tools fuzz-tools lint-tools
+.PHONY: test-abi abi-baseline abi-tools
 
 all: build-tools
 	@$(CC) -include jansson.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) libjansson-dev || \
@@ -93,6 +94,12 @@ test-pip: test-tools
 	@$(NEED) ccache
 	$(VENV)/bin/python -B -m pytest tests/pip
 
+test-abi: abi-tools
+	scripts/abi.py check
+
+abi-baseline: abi-tools
+	scripts/abi.py record
+
 test-sycl: build-tools
 	@$(NEED) g++
 	cmake -S . -B $(BUILD)
@@ -158,6 +165,9 @@ build-tools:
 test-tools: build-tools
 	@$(NEED) $(TEST_PACKAGES) python3-dev $(MANUAL_PACKAGES) $(MPI_PACKAGES)
 	@scripts/make-venv.sh $(VENV) tests/requirements.txt
+
+abi-tools:
+	@$(NEED) abigail-tools gcc libc6-dev python3
 
 fuzz-tools: test-tools
 	@$(NEED) clang
