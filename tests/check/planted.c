@@ -80,7 +80,8 @@ static bool passes(const fixture *cpu, const planted_case *planted, const char *
 {
     shoal_findings *findings = check(cpu, planted);
     const size_t count = shoal_findings_count(findings);
-    bool is_right = count == planted->count && (shoal_findings_fault_count(findings) > 0) == is_faulty;
+    bool is_right =
+        count == planted->count && (shoal_findings_fault_count(findings) > 0) == is_faulty;
     for (size_t i = 0; i < count; i++)
         is_right &= is_expected(planted, shoal_findings_at(findings, i)) &&
                     strcmp(shoal_findings_at(findings, i)->file, path) == 0;
