@@ -1,12 +1,23 @@
 #include "diagnostics.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *program_name = "shoal";
 static char command_name[32] = "shoal";
 static const char *origin;
+
+void reserve_closed_streams(void)
+{
+    /* A file gets the lowest descriptor that is free. */
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/", O_PATH);
+    }
+}
 
 void set_program_name(const char *name)
 {

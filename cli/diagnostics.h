@@ -13,6 +13,10 @@ enum exit_code {
     EXIT_SYSTEM = 3     /* a device or the system failed */
 };
 
+/* Comes first in main. A file that is opened while a standard stream is closed would take its
+ * descriptor, and with it the messages. Reading or writing such a stream still fails. */
+void reserve_closed_streams(void);
+
 /* Messages start with "shoal: " until these make it "PROGRAM: " and "PROGRAM SUBCOMMAND: ". */
 void set_program_name(const char *name);
 void set_subcommand_name(const char *name);

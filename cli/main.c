@@ -102,6 +102,7 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    reserve_closed_streams();
     /* A write beyond the file size limit then fails with an error that we can report. */
     (void)signal(SIGXFSZ, SIG_IGN);
 

@@ -5,6 +5,7 @@
 
 int main(int argc, char **argv)
 {
+    reserve_closed_streams();
     set_subcommand_name("compile");
     return argc > 1 ? compile_command(argc - 1, argv + 1) : EXIT_BAD_INPUT;
 }

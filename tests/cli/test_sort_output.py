@@ -87,6 +87,24 @@ def test_a_redirection_is_respected(old: Path, name: str) -> None:
     assert_alone_with(old, GIVEN + SORTED)
 
 
+def test_notes_stay_out_of_the_output_when_standard_error_is_closed(old: Path) -> None:
+    given, wanted = b"x,y\na,d\nb,c\n", b"x,y\nb,c\na,d\n"
+    assert b"note" in shoal("sort", "--by=2", stdin=given).stderr
+    assert sort("--by=2", stdin=given, preexec_fn=lambda: os.close(2)) == wanted
+    sort("--by=2", "-o", old, stdin=given, preexec_fn=lambda: os.close(2))
+    assert_alone_with(old, wanted)
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_a_closed_input_is_not_an_empty_one(old: Path, name: str) -> None:
+    assert shoal("sort", name, "-o", old, preexec_fn=lambda: os.close(0)).returncode != 0
+    assert_alone_with(old, GIVEN)
+
+
+def test_a_closed_output_is_an_error(old: Path) -> None:
+    assert_fails(shoal("sort", old, preexec_fn=lambda: os.close(1)), 3, "standard output")
+
+
 def test_a_terminal_gets_text_but_no_binary() -> None:
     screen, terminal = os.openpty()
     assert_fails(shoal("sort", "--type", "u8", stdin=b"ba", stdout=terminal), 2, "give -o")
