@@ -12,6 +12,7 @@ from .native import Library, WrongResultError
 from .trials import OPERATIONS, Trial
 
 WARM_UP_KEYS = 2**15
+MOST_REHEARSED_KEYS = 2**20  # with more, a cold start is lost in the whole
 ROUNDS_PREPARED_AT_ONCE = min(2, len(os.sched_getaffinity(0)))  # more would take much memory
 HOPELESS_RATIO = 3
 CONCLUSIVE_SECONDS = 0.1  # a shorter timing may be mostly an interruption, so it takes two
@@ -70,6 +71,13 @@ def trials_of(library: Library, case: Case, seeds: range) -> Iterator[Trial]:
             yield ready.pop(0)
 
 
+def rehearse(library: Library, trial: Trial, contenders: Sequence[str]) -> None:
+    """Preparing a round leaves the caches and the heap cold, for which the first would pay."""
+    if trial.keys.size <= MOST_REHEARSED_KEYS:
+        for name in contenders:
+            library.time(trial.case.operation, name, trial.fresh_job(name))
+
+
 def measure(
     library: Library, case: Case, peers: Sequence[str], seeds: range, kept: Collection[str] = ()
 ) -> Measurement:
@@ -78,7 +86,9 @@ def measure(
     result = Measurement(case, {name: [] for name in running})
     for turn, trial in enumerate(trials_of(library, case, seeds)):
         first = turn % len(running)
-        for name in running[first:] + running[:first]:
+        in_turn = running[first:] + running[:first]
+        rehearse(library, trial, in_turn)
+        for name in in_turn:
             seconds = library.time(case.operation, name, trial.fresh_job(name))
             if seconds is None or not (is_bare(name) or trial.is_right(name)):
                 raise WrongResultError(f"{name} gave a wrong result: {case}, seed {seeds[turn]}")

@@ -151,12 +151,14 @@ def test_a_bare_pass_is_no_rival() -> None:
     assert (result.fastest_peer, result.ratio("bare-read")) == ("a", 0.5)
 
 
-def test_contenders_rotate_and_share_each_fresh_input() -> None:
+def test_contenders_rehearse_rotate_and_share_each_fresh_input() -> None:
     library = ScriptedLibrary({"shoal": 1, "a": 3, "b": 2, "narrow": None})
     result = library.measure("a b narrow absent")
-    assert " ".join(name for name, _ in library.calls) == "shoal a b a b shoal b shoal a"
+    rounds = ["shoal a b"] * 2 + ["a b shoal"] * 2 + ["b shoal a"] * 2
+    assert " ".join(name for name, _ in library.calls) == " ".join(rounds)
+    assert [len(times) for times in result.samples.values()] == [3, 3, 3]
     inputs = [keys for _, keys in library.calls]
-    assert [inputs.index(keys) for keys in inputs] == [0, 0, 0, 3, 3, 3, 6, 6, 6]
+    assert [inputs.index(keys) for keys in inputs] == [0] * 6 + [6] * 6 + [12] * 6
     assert (result.fastest_peer, result.ratio("b"), result.ratio("narrow")) == ("b", 2, None)
 
 
