@@ -219,7 +219,8 @@ int parse_sort_request(int argc, char **argv, sort_request *asked)
     if (dialect->separator == (dialect->quote != '\0' ? dialect->quote : '"'))
         return fail_usage("the separator can't be the quote too; give --quote none");
     if (argc - optind > 1)
-        return fail_usage("only one file can be sorted; to write to '%s', put -o before it",
+        return fail_usage("only one file can be sorted; to write to '%s', put -o before it, or if "
+                          "it is a key, join it to the others with a comma",
                           argv[optind + 1]);
     if (optind < argc)
         asked->input_path = argv[optind];

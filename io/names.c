@@ -109,6 +109,25 @@ static size_t find_best_names(const io_names *known, const io_key *key, size_t f
     return count;
 }
 
+static bool starts_with_minus(io_span name)
+{
+    name = io_trimmed(name);
+    return io_take_byte(&name, '-');
+}
+
+/* Other programs spell a direction as -KEY or KEY:descending. */
+static bool refuse_key(const io_names *known, const io_key *key, io_error *error)
+{
+    const io_excerpt typed = io_excerpt_of(key->name.next, io_length(key->name));
+    io_bad_input(error, known->file, "there is no %s '%s'", known->noun, typed.text);
+    if (starts_with_minus(key->name))
+        io_append(error, "; to sort downwards, write KEY:desc");
+    else if (strchr(typed.text, ':') != NULL)
+        io_append(error, "; a key may end in :desc, :asc, :text, :number or :date");
+    io_append_names(known, error);
+    return false;
+}
+
 bool io_find_key(const io_names *known, const io_key *key, size_t *index, io_error *error)
 {
     const io_excerpt typed = io_excerpt_of(key->name.next, io_length(key->name));
@@ -117,11 +136,10 @@ bool io_find_key(const io_names *known, const io_key *key, size_t *index, io_err
     const bool may_be_name = known->names != NULL && !(is_position && *key->name.next == '#');
     size_t found[2] = {0, 0};
     const size_t count = may_be_name ? find_best_names(known, key, found) : 0;
-    if (count == 0 && !is_position) {
-        io_bad_input(error, known->file, "there is no %s '%s'", known->noun, typed.text);
-        io_append_names(known, error);
-        return false;
-    }
+    const bool has_lost_minus =
+        count > 0 && starts_with_minus(key->name) && !starts_with_minus(known->names[found[0]]);
+    if ((count == 0 && !is_position) || has_lost_minus)
+        return refuse_key(known, key, error);
     if (count == 2) {
         io_bad_input(error, known->file,
                      "%ss %zu and %zu are both named '%s'; give --by '#%zu' or --by '#%zu'",

@@ -31,7 +31,8 @@ size_t io_number_in_key(const io_key *key);
 bool io_key_names(const io_key *key, io_span name, bool is_latin1);
 
 /* Finds the one name that fits best: exactly, else in any letter case, else without regard to
- * blanks, underscores and hyphens. Failing that, the key may be a number. */
+ * blanks, underscores and hyphens. Failing that, the key may be a number. A leading '-' is never
+ * dropped from the key, since it may be meant as a direction. */
 bool io_find_key(const io_names *known, const io_key *key, size_t *index, io_error *error);
 
 /* Ends a message with a list of the names. */

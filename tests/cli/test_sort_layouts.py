@@ -118,6 +118,7 @@ LAYOUTS = [
     ("--by 1 --no-header --top 1", "7\n", "2\n", "1\n"),
     ("--by b", "```csv\na,b\n", "x,\n", "y,1\n", "```\n"),
     ("--by b --footer 0", "a,b\n", "x,2\n", "Total,1\n"),
+    ("--by -log_p", "a,-log p\n", "x,2\n", "y,1\n"),
     ("--by b --ragged", "a,b\n", "x,2,more\n", "y,1\n"),
     ("--by b --footer 2", "a,b\n", "x,2\n", "y,1\n", "Total,0\n\n(2 rows)\n\n"),
 ]
@@ -166,6 +167,9 @@ def test_a_doubtful_header_or_footer_gets_a_note(words, given, wanted, phrase):
     ("words", "given", "phrase"),
     [
         ("--by cost", "id,Größe\n1,2\n", "no column 'cost'; the columns are 1 'id', 2 'Größe'"),
+        ("--by -b", "a,b\n1,2\n", "no column '-b'; to sort downwards, write KEY:desc"),
+        ("--by a,-2", "a,2\n1,2\n", "no column '-2'; to sort downwards"),
+        ("--by b:descending", "a,b\n1,2\n", "a key may end in :desc"),
         ("--by cost", "a,b\n", "no column 'cost'"),
         ("--by rome", "a,b\nx,1\nRome,2\ny,3\n", "no column 'rome'"),
         ("--by 3", "1,a\n2,b\n", "no column '3'; there is no header"),
