@@ -79,6 +79,7 @@ if(SKBUILD)
   add_subdirectory(python)
   return()
 endif()
+include(cmake/deb/packages.cmake)
 
 find_library(CMOCKA_LIBRARY cmocka)
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)

@@ -9,6 +9,8 @@ ARM64_CMOCKA := $(abspath $(BUILD))/arm64-cmocka
 NEED := scripts/install-packages.sh
 TEST_PACKAGES := libcmocka-dev libjansson-dev libsimde-dev g++ gdb git pkg-config pocl-opencl-icd ocl-icd-opencl-dev
 MANUAL_PACKAGES := zsh fish mandoc procps
+PYTHON_PACKAGES := python3-dev python3-venv
+DEB_PACKAGES := dpkg-dev file
 MPI_PACKAGES := libopenmpi-dev openmpi-bin
 CROSS_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 TEST_OPTIONS := -DSHOAL_BUILD_TESTS=ON -DSHOAL_PYTHON=$(VENV)/bin/python
@@ -17,10 +19,10 @@ SANITIZER_OPTIONS := $(TEST_OPTIONS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DE
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo install bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
+.PHONY: all demo install deb bench test test-drivers test-sanitizers test-fuzz test-neon fuzz lint \
         bench-sorts bench-kernels bench-check bench-tables bench-external bench-mpi format clean \
         bench-devices bench-tune test-sort-kernels test-check-slow test-sycl gpu-check gpu-check-build \
-        bench-ship bench-python test-pip chart build-tools test-tools fuzz-tools lint-tools
+        bench-ship bench-python test-pip chart build-tools deb-tools test-tools fuzz-tools lint-tools
 .PHONY: test-abi abi-baseline abi-tools
 
 all: build-tools
@@ -35,6 +37,9 @@ demo: all
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
+
+deb: deb-tools all
+	cd $(BUILD) && cpack $(ARGS)
 
 # Arguments are for the sorts' benchmark alone.
 bench: bench-sorts $(if $(ARGS),,bench-devices bench-kernels bench-check bench-python bench-tables bench-external bench-mpi bench-tune bench-ship)
@@ -158,12 +163,18 @@ format: lint-tools
 clean:
 	rm -rf $(BUILD)
 
-build-tools:
-	@command -v cmake >/dev/null || $(NEED) cmake
-	@$(CC) -include stdio.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) gcc libc6-dev
+# A target asks for all its packages at once, since a user may have to take each list to root.
+MISSING_TOOLS = $(shell command -v cmake >/dev/null || echo cmake; \
+    $(CC) -include stdio.h -E -x c /dev/null >/dev/null 2>&1 || echo gcc libc6-dev)
 
-test-tools: build-tools
-	@$(NEED) $(TEST_PACKAGES) python3-dev $(MANUAL_PACKAGES) $(MPI_PACKAGES)
+build-tools:
+	@$(if $(MISSING_TOOLS),$(NEED) $(MISSING_TOOLS) libjansson-dev,:)
+
+deb-tools:
+	@$(NEED) $(MISSING_TOOLS) libjansson-dev $(DEB_PACKAGES)
+
+test-tools:
+	@$(NEED) $(MISSING_TOOLS) $(TEST_PACKAGES) $(PYTHON_PACKAGES) $(MANUAL_PACKAGES) $(DEB_PACKAGES) $(MPI_PACKAGES)
 	@scripts/make-venv.sh $(VENV) tests/requirements.txt
 
 abi-tools:

@@ -33,6 +33,7 @@ target_link_libraries(shoal_mpi_cli PRIVATE shoal_io shoal_mpi_static)
 set_target_properties(shoal_mpi_cli PROPERTIES
   OUTPUT_NAME shoal-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 shoal_embed(shoal_mpi_cli help_text command/help.txt)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME mpi)
 # The help comes from its file, since the command starts MPI, which may fail where it is built.
 shoal_add_manual(shoal_mpi_cli shoal-mpi ${CMAKE_CURRENT_SOURCE_DIR}/command/help.txt)
 
