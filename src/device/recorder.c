@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "base/arithmetic.h"
+#include "base/clock.h"
 #include "device/handles.h"
 #include "trace/block_log.h"
 #include "trace/call.h"
-#include "trace/clock.h"
 #include "trace/events.h"
 #include "trace/profile.h"
 

@@ -3,21 +3,14 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "base/clock.h"
 
 enum {
     SPIN_NANOSECONDS = 90000, /* with the last round of pauses, still under 100 us */
-    PAUSES_PER_CLOCK_READ = 16,
-    NANOSECONDS_PER_SECOND = 1000000000
+    PAUSES_PER_CLOCK_READ = 16
 };
-
-static uint64_t now(void)
-{
-    struct timespec time = {0, 0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)time.tv_nsec;
-}
 
 static void pause_cpu(void)
 {
@@ -30,12 +23,12 @@ static void pause_cpu(void)
 
 uint64_t shoal_spin_deadline(void)
 {
-    return now() + SPIN_NANOSECONDS;
+    return shoal_nanoseconds() + SPIN_NANOSECONDS;
 }
 
 bool shoal_event_spin(shoal_event *event, uint32_t seen, uint64_t deadline)
 {
-    while (now() < deadline) {
+    while (shoal_nanoseconds() < deadline) {
         for (int i = 0; i < PAUSES_PER_CLOCK_READ; i++) {
             if (atomic_load(&event->word) != seen)
                 return true;

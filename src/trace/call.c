@@ -4,7 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "trace/clock.h"
+#include "base/clock.h"
 #include "trace/events.h"
 
 typedef struct ended_call {

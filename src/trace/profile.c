@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
-#include "trace/clock.h"
+#include "base/clock.h"
 #include "trace/events.h"
 
 shoal_profile *shoal_make_profile(const shoal_device_info *device)

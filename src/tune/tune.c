@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "device/registry.h"
 #include "device/tuned_size.h"
 #include "store/tuning.h"
@@ -25,9 +25,7 @@ typedef struct work {
 
 double shoal_host_seconds(void)
 {
-    struct timespec time;
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    return (double)shoal_nanoseconds() * 1e-9;
 }
 
 double shoal_host_clock(void *context)

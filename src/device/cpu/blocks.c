@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/clock.h"
 #include "base/status.h"
 #include "device/cpu/loader.h"
 #include "device/cpu/processor.h"
 #include "device/cpu/stacks.h"
 #include "pool/event.h"
 #include "pool/pool.h"
-#include "trace/clock.h"
 
 enum { RANGES_PER_THREAD = 16 };
 

@@ -1,9 +1,9 @@
 /* Marks: readings of the monotonic clock, taken in their turn in a queue. */
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "device/cpu/cpu.h"
 #include "device/cpu/queue.h"
-#include "trace/clock.h"
 
 /* The queue and the mark both hold it, and either may let go first. */
 typedef struct shoal_reading {

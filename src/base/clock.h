@@ -1,6 +1,6 @@
-/* The clock of traces and profiles. All processes of a machine share it. */
-#ifndef SHOAL_TRACE_CLOCK_H
-#define SHOAL_TRACE_CLOCK_H
+/* The host's steady clock. All processes of a machine share it. */
+#ifndef SHOAL_BASE_CLOCK_H
+#define SHOAL_BASE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>
