@@ -38,6 +38,7 @@ add_executable(shoal_cli
   sort_slabs.c
   sort_table.c
   sort_text_options.c
+  status_line.c
   tune.c
   tune/kernel.c
   tune/kernel_report.c

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "arguments.h"
 #include "bench_device.h"
+#include "clock.h"
 #include "diagnostics.h"
 #include "workload/reference.h"
 
@@ -29,13 +29,6 @@ typedef struct batch {
     unsigned char *expected;
     unsigned char *work;
 } batch;
-
-static double nanoseconds_since(struct timespec start)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)(now.tv_sec - start.tv_sec) * 1e9 + (double)(now.tv_nsec - start.tv_nsec);
-}
 
 static int fail_memory(bench_case input)
 {
@@ -106,8 +99,7 @@ static int time_whole(const batch *keys, const bench_contender *contender, bench
     memcpy(keys->work, keys->unsorted, arrays * keys->array_bytes);
 
     shoal_status status = SHOAL_OK;
-    struct timespec start;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    const double start = host_seconds();
     for (size_t i = 0; i < arrays && status == SHOAL_OK; i++) {
         unsigned char *array = keys->work + i * keys->array_bytes;
         if (contender->device == NULL)
@@ -115,7 +107,7 @@ static int time_whole(const batch *keys, const bench_contender *contender, bench
         else
             status = shoal_sort(array, input.n, input.type, &options);
     }
-    times->whole = nanoseconds_since(start) / (double)(arrays * input.n);
+    times->whole = (host_seconds() - start) * 1e9 / (double)(arrays * input.n);
     return status == SHOAL_OK ? verify(keys, contender) : exit_code_of(status);
 }
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/clock.h"
 #include "cli/config/config.h"
 #include "cli/diagnostics.h"
 #include "kernel_report.h"

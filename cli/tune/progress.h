@@ -4,8 +4,6 @@
 
 #include <shoal/tune.h>
 
-double host_seconds(void);
-
 void show_progress(const shoal_tune_report *so_far, double spent, double budget);
 
 /* Clears the line. */

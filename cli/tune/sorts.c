@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/clock.h"
 #include "cli/diagnostics.h"
 #include "cli/json.h"
 #include "cli/kernel/supervise.h"
