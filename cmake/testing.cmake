@@ -47,3 +47,18 @@ function(shoal_add_pytest name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}")
   endif()
 endfunction()
+
+# shoal_add_device_pytest(NAME)
+# Such a suite that runs the command and the examples on the devices present. Drivers are not built
+# with the sanitizers, which would report their leaks as ours, so those builds see none.
+function(shoal_add_device_pytest name)
+  set(settings
+    SHOAL_COMMAND=$<TARGET_FILE:shoal_cli>
+    SHOAL_EXAMPLES=$<TARGET_FILE_DIR:example_vector_add>
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
+  )
+  if(SHOAL_SANITIZE)
+    list(APPEND settings OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/none CUDA_VISIBLE_DEVICES=)
+  endif()
+  shoal_add_pytest(${name} ${settings})
+endfunction()

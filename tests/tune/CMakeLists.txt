@@ -8,13 +8,4 @@ else()
   shoal_add_test(tune_launches SOURCES launches.c LIBRARIES shoal_test_support)
 endif()
 
-set(settings
-  SHOAL_COMMAND=$<TARGET_FILE:shoal_cli>
-  SHOAL_EXAMPLES=$<TARGET_FILE_DIR:example_vector_add>
-  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
-)
-# The sorts need a driver, which is not built with the sanitizers.
-if(SHOAL_SANITIZE)
-  list(APPEND settings OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/none CUDA_VISIBLE_DEVICES=)
-endif()
-shoal_add_pytest(tune_command ${settings})
+shoal_add_device_pytest(tune_command)
