@@ -6,8 +6,6 @@
 
 #include "span.h"
 
-enum { IO_MOST_UTF8_BYTES = 4 };
-
 /* Takes a character from text that isn't empty. A byte that starts no UTF-8 sequence is read as
  * Latin-1, with the euro sign where Windows has it. Surrogates pass as characters. */
 static inline uint32_t io_take_character(io_span *text, bool is_latin1)

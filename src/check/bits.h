@@ -11,11 +11,6 @@ static inline size_t bytes_for_bits(size_t bits)
     return (bits / 64 + 1) * sizeof(uint64_t);
 }
 
-static inline bool bit_at(const uint64_t *bits, size_t index)
-{
-    return bits[index / 64] >> index % 64 & 1;
-}
-
 static inline void set_bits(uint64_t *bits, size_t first, size_t end, bool value)
 {
     while (first < end) {

@@ -1,11 +1,6 @@
 /* The text for C, C++ and CUDA, which lang.h describes. */
 #include "lang/kernels.h"
 
-static shoal_target target_of(const lang_writer *out)
-{
-    return out->program->context->source->target;
-}
-
 static size_t write_block_declaration(lang_writer *out, const lang_declaration *declaration)
 {
     bool is_dynamic = declaration->symbols->storage == STORED_DYNAMICALLY;

@@ -22,6 +22,11 @@ struct lang_writer {
     unsigned displaced; /* while not 0, tokens are written wherever the text is */
 };
 
+static inline shoal_target target_of(const lang_writer *out)
+{
+    return out->program->context->source->target;
+}
+
 /* Goes to the position of token `at`. */
 void shoal_lang_move_to(lang_writer *out, size_t at);
 /* Appends, after a space if the two would run together. */

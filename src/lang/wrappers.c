@@ -11,11 +11,6 @@ static const char converters[] =
     " static_assert(sizeof(T) == size, \"this struct's layout is too hard; pass it by pointer\");"
     " alignas(T) char bytes[size]; memcpy(bytes, words, size); return *(T *)bytes; } };\n";
 
-static shoal_target target_of(const lang_writer *out)
-{
-    return out->program->context->source->target;
-}
-
 void shoal_lang_write_opening(lang_writer *out)
 {
     bool has_wrappers = false;
