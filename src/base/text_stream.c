@@ -1,60 +1,59 @@
 #include "base/text_stream.h"
 
-#include <stdbool.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct growing_text {
-    char *bytes;
-    size_t length, capacity;
-    bool has_gap;
-    char **result;
-    size_t *result_length;
-} growing_text;
+enum { FIRST_CAPACITY = 4096 };
 
-static ssize_t append(void *cookie, const char *bytes, size_t length)
+/* For `length` more bytes and a NUL. */
+static bool make_room(shoal_stream *out, size_t length)
 {
-    growing_text *text = cookie;
-    if (!text->has_gap && text->length + length >= text->capacity) {
-        text->capacity = 2 * (text->length + length) + 1;
-        char *grown = realloc(text->bytes, text->capacity);
-        text->has_gap = !grown;
-        if (grown)
-            text->bytes = grown;
+    if (out->has_failed || out->length + length < out->capacity)
+        return !out->has_failed;
+    size_t capacity = FIRST_CAPACITY + 2 * (out->length + length);
+    char *grown = realloc(out->bytes, capacity);
+    if (grown) {
+        out->bytes = grown;
+        out->capacity = capacity;
     }
-    if (text->has_gap)
-        return 0;
-    *(char *)mempcpy(text->bytes + text->length, bytes, length) = '\0';
-    text->length += length;
-    return (ssize_t)length;
+    out->has_failed = !grown;
+    return grown != NULL;
 }
 
-static int finish(void *cookie)
+void shoal_add(shoal_stream *out, const char *format, ...)
 {
-    growing_text *text = cookie;
-    (void)append(text, "", 0);
-    const bool is_whole = !text->has_gap;
-    if (is_whole)
-        *text->result = text->bytes;
-    else
-        free(text->bytes);
-    if (text->result_length)
-        *text->result_length = is_whole ? text->length : 0;
-    free(text);
-    return is_whole ? 0 : EOF;
+    for (size_t length = 0; make_room(out, length);) {
+        va_list arguments;
+        va_start(arguments, format);
+        size_t room = out->capacity - out->length;
+        int wanted = vsnprintf(out->bytes + out->length, room, format, arguments);
+        va_end(arguments);
+        out->has_failed = wanted < 0;
+        length = (size_t)wanted;
+        if (length < room) {
+            out->length += length;
+            return;
+        }
+    }
 }
 
-FILE *shoal_open_text_stream(char **text, size_t *length)
+void shoal_add_bytes(shoal_stream *out, const char *bytes, size_t length)
 {
-    *text = NULL;
-    growing_text *growing = calloc(1, sizeof *growing);
-    if (!growing)
-        return NULL;
-    growing->result = text;
-    growing->result_length = length;
-    FILE *stream =
-        fopencookie(growing, "w", (cookie_io_functions_t){.write = append, .close = finish});
-    if (!stream)
-        free(growing);
-    return stream;
+    if (!make_room(out, length))
+        return;
+    memcpy(out->bytes + out->length, bytes, length);
+    out->length += length;
+}
+
+char *shoal_finish_text(shoal_stream *out)
+{
+    if (make_room(out, 0)) {
+        out->bytes[out->length] = '\0';
+    } else {
+        free(out->bytes);
+        *out = (shoal_stream){.has_failed = true};
+    }
+    return out->bytes;
 }

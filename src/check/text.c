@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text_stream.h"
@@ -25,42 +23,39 @@ static const struct {
 };
 
 /* It just returns while its slot is empty, as all are when the module's constructors run. */
-static void write_hook(FILE *out, const char *name, size_t slot)
+static void write_hook(shoal_stream *out, const char *name, size_t slot)
 {
-    (void)fprintf(out, "\".globl %s; .hidden %s; %s: ", name, name, name);
+    shoal_add(out, "\".globl %s; .hidden %s; %s: ", name, name, name);
 #ifdef __aarch64__
-    (void)fprintf(out,
-                  "adrp x16, .Lshoal_board+%zu; ldr x16, [x16, :lo12:.Lshoal_board+%zu]; "
-                  "cbz x16, 1f; br x16",
-                  slot, slot);
+    shoal_add(out,
+              "adrp x16, .Lshoal_board+%zu; ldr x16, [x16, :lo12:.Lshoal_board+%zu]; "
+              "cbz x16, 1f; br x16",
+              slot, slot);
 #else
-    (void)fprintf(out, "mov .Lshoal_board+%zu(%%rip), %%r11; test %%r11, %%r11; jz 1f; jmp *%%r11",
-                  slot);
+    shoal_add(out, "mov .Lshoal_board+%zu(%%rip), %%r11; test %%r11, %%r11; jz 1f; jmp *%%r11",
+              slot);
 #endif
-    (void)fputs("; 1: ret\\n\"\n", out);
+    shoal_add(out, "; 1: ret\\n\"\n");
 }
 
 char *shoal_write_checked_prelude(void)
 {
-    char *text = NULL;
-    FILE *out = shoal_open_text_stream(&text, NULL);
-    if (!out)
-        return NULL;
-    (void)fprintf(out,
-                  "__asm__(\".pushsection .bss; .balign 64; .globl " SHOAL_SWITCHBOARD
-                  "; " SHOAL_SWITCHBOARD ": .Lshoal_board: .zero %zu\\n\"\n",
-                  sizeof(shoal_switchboard));
+    shoal_stream *out = &(shoal_stream){0};
+    shoal_add(out,
+              "__asm__(\".pushsection .bss; .balign 64; .globl " SHOAL_SWITCHBOARD
+              "; " SHOAL_SWITCHBOARD ": .Lshoal_board: .zero %zu\\n\"\n",
+              sizeof(shoal_switchboard));
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++)
-        (void)fprintf(out, "\".set shoal_checked_%s, .Lshoal_board+%zu\\n\"\n", variables[i].name,
-                      variables[i].offset);
-    (void)fputs("\".popsection; .pushsection .text; .balign 16\\n\"\n", out);
+        shoal_add(out, "\".set shoal_checked_%s, .Lshoal_board+%zu\\n\"\n", variables[i].name,
+                  variables[i].offset);
+    shoal_add(out, "\".popsection; .pushsection .text; .balign 16\\n\"\n");
     write_hook(out, "__sanitizer_cov_trace_pc", offsetof(shoal_switchboard, step));
     const shoal_hook *hook = NULL;
     for (size_t i = 0; (hook = shoal_hook_at(i)) != NULL; i++)
         write_hook(out, hook->name, offsetof(shoal_switchboard, hooks) + i * sizeof hook->function);
-    (void)fprintf(out, "\".popsection\");\n#define SHOAL_ARRAY_SPACING %d\n%s",
-                  1 << SHOAL_ARRAY_SHIFT, shoal_check_prelude_last);
-    return fclose(out) == 0 ? text : NULL;
+    shoal_add(out, "\".popsection\");\n#define SHOAL_ARRAY_SPACING %d\n%s", 1 << SHOAL_ARRAY_SHIFT,
+              shoal_check_prelude_last);
+    return shoal_finish_text(out);
 }
 
 static bool is_in_word(char letter)
@@ -96,10 +91,7 @@ static const char *next_token(const char *at)
 
 char *shoal_mark_returns(const char *program)
 {
-    char *text = NULL;
-    FILE *out = shoal_open_text_stream(&text, NULL);
-    if (!out)
-        return NULL;
+    shoal_stream *out = &(shoal_stream){0};
     int depth = 0; /* in the braces of a kernel or function, counted from its own */
     char before = '\0';
     for (const char *at = program, *end = NULL; *at; at = end) {
@@ -108,11 +100,11 @@ char *shoal_mark_returns(const char *program)
         const char *after = end - at == 6 && strncmp(at, "return", 6) == 0 ? next_token(end) : "";
         bool is_last = *after == ';' && depth == 1 && *next_token(after + 1) == '}';
         if (*after == ';' && !is_last) /* the source's own `;` ends this */
-            (void)fputs("do { shoal_checked_return(); return; } while (0)", out);
+            shoal_add(out, "do { shoal_checked_return(); return; } while (0)");
         else
-            (void)fwrite(at, 1, (size_t)(end - at), out);
+            shoal_add_bytes(out, at, (size_t)(end - at));
         if (!isspace((unsigned char)*at))
             before = *at;
     }
-    return fclose(out) == 0 ? text : NULL;
+    return shoal_finish_text(out);
 }

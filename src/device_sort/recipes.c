@@ -1,6 +1,4 @@
 /* From parameters to the source of a program. */
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "base/arithmetic.h"
 #include "base/text_stream.h"
@@ -69,35 +67,32 @@ shoal_sort_recipe shoal_bitonic_recipe(const shoal_sort_parameters *parameters, 
     };
 }
 
-static void write_definitions(FILE *stream, const shoal_sort_recipe *recipe)
+static void write_definitions(shoal_stream *stream, const shoal_sort_recipe *recipe)
 {
     if (recipe->source == SHOAL_SOURCE_MOVES)
         return;
-    (void)fprintf(stream, "#define THREADS %u\n", recipe->threads);
+    shoal_add(stream, "#define THREADS %u\n", recipe->threads);
     if (recipe->source == SHOAL_SOURCE_BITONIC)
-        (void)fprintf(stream,
-                      "#define WORD_BYTES %u\n#define TILE_BITS %u\n#define STRIDES %u\n"
-                      "#define LANE_BITS %u\n",
-                      recipe->word_bytes, recipe->tile_bits, recipe->strides, recipe->lane_bits);
+        shoal_add(stream,
+                  "#define WORD_BYTES %u\n#define TILE_BITS %u\n#define STRIDES %u\n"
+                  "#define LANE_BITS %u\n",
+                  recipe->word_bytes, recipe->tile_bits, recipe->strides, recipe->lane_bits);
     else
-        (void)fprintf(stream,
-                      "#define KEY uint%u_t\n#define POSITION uint%u_t\n#define STAGED uint%zu_t\n"
-                      "#define KEYS %u\n#define HAS_VALUES %u\n",
-                      8 * recipe->word_bytes, 8 * recipe->position_bytes,
-                      8 * max_size(recipe->word_bytes, recipe->position_bytes), recipe->keys,
-                      recipe->has_values);
+        shoal_add(stream,
+                  "#define KEY uint%u_t\n#define POSITION uint%u_t\n#define STAGED uint%zu_t\n"
+                  "#define KEYS %u\n#define HAS_VALUES %u\n",
+                  8 * recipe->word_bytes, 8 * recipe->position_bytes,
+                  8 * max_size(recipe->word_bytes, recipe->position_bytes), recipe->keys,
+                  recipe->has_values);
 }
 
 char *shoal_sort_program_text(const shoal_sort_recipe *recipe)
 {
-    char *text = NULL;
-    FILE *stream = shoal_open_text_stream(&text, NULL);
-    if (!stream)
-        return NULL;
+    shoal_stream *stream = &(shoal_stream){0};
     write_definitions(stream, recipe);
     for (const kernel_file *file = sources[recipe->source]; file->name; file++)
-        (void)fprintf(stream, "#line 1 \"shoal/sort/%s\"\n%s", file->name, file->text);
-    return fclose(stream) == 0 ? text : NULL;
+        shoal_add(stream, "#line 1 \"shoal/sort/%s\"\n%s", file->name, file->text);
+    return shoal_finish_text(stream);
 }
 
 shoal_digest shoal_sort_kernels_digest(void)

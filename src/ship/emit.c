@@ -1,5 +1,6 @@
 #include "ship/emit.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

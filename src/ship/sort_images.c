@@ -1,5 +1,6 @@
 /* A step of the build: writes the PTX of the device sorts, at their default parameters, as the C
  * file that its argument names. Without a usable NVRTC it says so and writes none. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,5 @@
 #include "device/cpu/source.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "base/text_stream.h"
 
 extern const char shoal_cpu_prelude_abi[], shoal_cpu_prelude_basics[], shoal_cpu_prelude_switch[],
@@ -46,32 +43,32 @@ uint32_t shoal_count_stacks(const shoal_variant *variant, uint32_t threads)
     return variant->is_shipped && uses(variant, SHOAL_USES_DYNAMIC_MEMORY);
 }
 
-static void write_part(FILE *text, const char *name, const char *part)
+static void write_part(shoal_stream *text, const char *name, const char *part)
 {
-    (void)fprintf(text, "\n#line 1 \"<shoal %s>\"\n%s", name, part);
+    shoal_add(text, "\n#line 1 \"<shoal %s>\"\n%s", name, part);
 }
 
-static void write_entry(FILE *text, const shoal_kernel_facts *kernel, size_t index,
+static void write_entry(shoal_stream *text, const shoal_kernel_facts *kernel, size_t index,
                         const char *entry)
 {
-    (void)fprintf(text,
-                  "\n#define SHOAL_ENTRY " SHOAL_ENTRY_FORMAT "\n#define SHOAL_WORDS %zu\n"
-                  "#define SHOAL_CALL(shoal_words) %s(",
-                  index, kernel->info.parameter_count, kernel->symbol);
+    shoal_add(text,
+              "\n#define SHOAL_ENTRY " SHOAL_ENTRY_FORMAT "\n#define SHOAL_WORDS %zu\n"
+              "#define SHOAL_CALL(shoal_words) %s(",
+              index, kernel->info.parameter_count, kernel->symbol);
     for (size_t i = 0; i < kernel->info.parameter_count; i++) {
         const shoal_parameter_info *parameter = kernel->info.parameters[i];
         const char *comma = i ? ", " : "";
         if (parameter->flags & SHOAL_PARAMETER_POINTER)
-            (void)fprintf(text, "%sSHOAL_POINTER(shoal_words[%zu])", comma, i);
+            shoal_add(text, "%sSHOAL_POINTER(shoal_words[%zu])", comma, i);
         else
-            (void)fprintf(text, "%sSHOAL_SCALAR(%s, shoal_words[%zu])", comma,
-                          scalar_names[parameter->type], i);
+            shoal_add(text, "%sSHOAL_SCALAR(%s, shoal_words[%zu])", comma,
+                      scalar_names[parameter->type], i);
     }
-    (void)fputc(')', text);
+    shoal_add(text, ")");
     write_part(text, "entry", entry);
 }
 
-static void write_parts(FILE *text, const shoal_variant *variant)
+static void write_parts(shoal_stream *text, const shoal_variant *variant)
 {
     const shoal_substitutes usual = {shoal_cpu_prelude_fibers, "", variant->translation->text,
                                      shoal_cpu_prelude_entry};
@@ -87,17 +84,14 @@ static void write_parts(FILE *text, const shoal_variant *variant)
 
 char *shoal_write_source(const shoal_variant *variant)
 {
-    char *source = NULL;
-    FILE *text = shoal_open_text_stream(&source, NULL);
-    if (!text)
-        return NULL;
+    shoal_stream *text = &(shoal_stream){0};
     bool has_fibers = shoal_runs_on_fibers(variant);
-    (void)fprintf(text,
-                  "#define SHOAL_BLOCK_X %u\n#define SHOAL_BLOCK_Y %u\n#define SHOAL_BLOCK_Z %u\n"
-                  "#define SHOAL_FIBERS %d\n#define SHOAL_WARPS %d\n#define SHOAL_SHIPPED %d",
-                  variant->block[0], variant->block[1], variant->block[2], has_fibers,
-                  has_fibers && uses(variant, SHOAL_USES_WARPS), variant->is_shipped);
+    shoal_add(text,
+              "#define SHOAL_BLOCK_X %u\n#define SHOAL_BLOCK_Y %u\n#define SHOAL_BLOCK_Z %u\n"
+              "#define SHOAL_FIBERS %d\n#define SHOAL_WARPS %d\n#define SHOAL_SHIPPED %d",
+              variant->block[0], variant->block[1], variant->block[2], has_fibers,
+              has_fibers && uses(variant, SHOAL_USES_WARPS), variant->is_shipped);
     write_parts(text, variant);
 
-    return fclose(text) == 0 ? source : NULL;
+    return shoal_finish_text(text);
 }

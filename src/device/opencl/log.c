@@ -1,5 +1,4 @@
 /* Drivers' build logs, in the form that other compilers use and with the user's own names. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,17 +10,17 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static void put_with_own_names(FILE *out, const char *text)
+static void put_with_own_names(shoal_stream *out, const char *text)
 {
     for (const char *ending; (ending = strstr(text, SHOAL_RENAMED)); text += strspn(text, "glpc")) {
-        fwrite(text, 1, (size_t)(ending - text), out);
+        shoal_add_bytes(out, text, (size_t)(ending - text));
         text = ending + strlen(SHOAL_RENAMED);
     }
-    fputs(text, out);
+    shoal_add(out, "%s", text);
 }
 
 /* FILE:LINE for line `wanted` of all the parts, as their #line directives have it. */
-static void put_position(FILE *out, const char *const *parts, unsigned long wanted)
+static void put_position(shoal_stream *out, const char *const *parts, unsigned long wanted)
 {
     const char *file = "";
     unsigned long line = 1;
@@ -34,10 +33,10 @@ static void put_position(FILE *out, const char *const *parts, unsigned long want
             wanted--;
         }
     }
-    fprintf(out, "%.*s:%lu", (int)strcspn(file, "\""), file, line);
+    shoal_add(out, "%.*s:%lu", (int)strcspn(file, "\""), file, line);
 }
 
-static void put_line(FILE *out, char *line, const char *const *parts)
+static void put_line(shoal_stream *out, char *line, const char *const *parts)
 {
     char *message = strstr(line, ": ");
     char *place_end = message ? strstr(message + 2, ": ") : NULL;
@@ -52,23 +51,19 @@ static void put_line(FILE *out, char *line, const char *const *parts)
         char *spelling = strstr(place, " <Spelling=");
         *message = '\0';
         *(spelling && spelling < place_end ? spelling : place_end) = '\0';
-        fprintf(out, "%s: %s: ", place, line);
+        shoal_add(out, "%s: %s: ", place, line);
         line = place_end + 2;
     }
     put_with_own_names(out, line);
-    fputc('\n', out);
+    shoal_add(out, "\n");
 }
 
 char *shoal_opencl_tidy_log(const char *log, const char *const *parts, bool only_warnings)
 {
-    char *tidied = NULL;
-    size_t length = 0;
     char *lines = strdup(log);
-    FILE *out = lines ? shoal_open_text_stream(&tidied, &length) : NULL;
-    if (!out) {
-        free(lines);
+    if (!lines)
         return NULL;
-    }
+    shoal_stream *out = &(shoal_stream){0};
     /* Quoted lines would show the rewritten text, and notes mostly the prelude's. */
     bool has_errors = strstr(log, "error: ") != NULL;
     char *rest = NULL;
@@ -76,9 +71,8 @@ char *shoal_opencl_tidy_log(const char *log, const char *const *parts, bool only
         if (strstr(line, "warning: ") ||
             (!only_warnings && (!has_errors || strstr(line, "error: "))))
             put_line(out, line, parts);
-    fclose(out);
     free(lines);
-    if (tidied && length && !only_warnings)
-        tidied[length - 1] = '\0';
-    return tidied;
+    if (out->length > 0 && !only_warnings)
+        out->length--;
+    return shoal_finish_text(out);
 }
