@@ -23,7 +23,7 @@ MAKEFLAGS += --no-print-directory
         bench-sorts bench-kernels bench-check bench-tables bench-external bench-mpi format clean \
         bench-devices bench-tune test-sort-kernels test-check-slow test-sycl gpu-check gpu-check-build \
         bench-ship bench-python test-pip chart build-tools deb-tools test-tools fuzz-tools lint-tools
-.PHONY: test-abi abi-baseline abi-tools
+.PHONY: test-abi abi-baseline abi-tools test-stress
 
 all: build-tools
 	@$(CC) -include jansson.h -E -x c /dev/null >/dev/null 2>&1 || $(NEED) libjansson-dev || \
@@ -128,6 +128,10 @@ test-check-slow: test-tools
 	cmake --build $(BUILD) --target shoal_cli test_device_sort_shapes
 	SHOAL_CHECK=1 $(BUILD)/shoal selftest --device cpu
 	SHOAL_CHECK=1 $(BUILD)/tests/device_sort/test_device_sort_shapes cpu $(ARGS)
+
+test-stress: test-tools
+	cmake -S . -B $(BUILD) $(TEST_OPTIONS)
+	SHOAL_TEST_SLOW=1 ONLY_TARGET=stress_tests scripts/build-and-test.sh $(BUILD) -R '^stress' $(ARGS)
 
 test-sanitizers: test-tools
 	cmake -S . -B $(BUILD)/asan $(SANITIZER_OPTIONS) -DSHOAL_SANITIZE=address,undefined
