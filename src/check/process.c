@@ -13,7 +13,9 @@
 #include "device/cpu/stacks.h"
 
 /* Half of such a slot is as far as a 32-bit index of 16-byte elements goes. */
-enum { WIDEST_SLOT_SHIFT = 37 };
+#ifndef WIDEST_SLOT_SHIFT
+#define WIDEST_SLOT_SHIFT 37
+#endif
 
 static shoal_status fail_for_memory(void)
 {

@@ -31,6 +31,10 @@ target_sources(shoal_objects PRIVATE
 # These switch stacks, which neither sanitizer can follow, and run only in a child of one thread.
 set_source_files_properties(${run_sources} PROPERTIES
   COMPILE_OPTIONS -fno-sanitize=address,thread)
+# qemu keeps a record of every page that is reserved, and would take minutes over the usual slots.
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set_source_files_properties(check/process.c PROPERTIES COMPILE_DEFINITIONS WIDEST_SLOT_SHIFT=24)
+endif()
 foreach(part entry last threads)
   shoal_embed(shoal_objects shoal_check_prelude_${part} check/preludes/${part}.h)
 endforeach()

@@ -328,7 +328,7 @@ __global__ void wraps_an_unsigned_index(ARGUMENTS)
 
 __global__ void writes_far_away(ARGUMENTS)
 {
-    sum[(size_t)ME * 1000000] = 1; // finds out-of-bounds sum
+    sum[(size_t)ME * 15000] = 1; // finds out-of-bounds sum
 }
 
 __global__ void adds_outside_the_bins(ARGUMENTS)

@@ -79,18 +79,18 @@ static size_t distance_to(const shoal_shadow *shadow, uintptr_t address)
 
 static const shoal_shadow *nearest_array(uintptr_t address, size_t least)
 {
-    const shoal_shadow *nearest = NULL;
+    const shoal_shadow *found = NULL;
     for (size_t i = shoal_run.trial->area_count; i < shoal_run.shadow_count; i++) {
         const shoal_shadow *shadow = &shoal_run.shadows[i];
         /* An array that this launch has not used is most likely another kernel's. */
         const bool is_used = shadow->planes[WRITES] || shadow->planes[READS];
         const size_t distance = distance_to(shadow, address);
         if (!shadow->is_ours && distance < least && (is_used || distance < SHOAL_MARGIN_BYTES)) {
-            nearest = shadow;
+            found = shadow;
             least = distance;
         }
     }
-    return nearest;
+    return found;
 }
 
 static bool is_in_slots(uintptr_t address)
@@ -98,18 +98,23 @@ static bool is_in_slots(uintptr_t address)
     return address - shoal_run.slots < shoal_run.slot_bytes;
 }
 
+static const shoal_shadow *nearest(uintptr_t address, size_t reach)
+{
+    if (!is_in_slots(address))
+        return nearest_array(address, reach);
+    const shoal_shadow *shadow =
+        &shoal_run.shadows[(address - shoal_run.slots) >> shoal_run.slot_shift];
+    return distance_to(shadow, address) < reach ? shadow : NULL;
+}
+
 /* The array that the access was meant for, or NULL. An unsigned index that has gone below 0 is 2^32
  * elements from its array, and perhaps nearer to another. */
 static const shoal_shadow *guess_array(uintptr_t address)
 {
-    for (uintptr_t bytes = 1; bytes <= WIDEST_ELEMENT; bytes += bytes < 4 ? bytes : 4) {
-        const shoal_shadow *wrapped = nearest_array(address - (bytes << 32), SHOAL_MARGIN_BYTES);
-        if (wrapped)
-            return wrapped;
-    }
-    return is_in_slots(address)
-               ? &shoal_run.shadows[(address - shoal_run.slots) >> shoal_run.slot_shift]
-               : nearest_array(address, (size_t)WIDEST_ELEMENT << 32);
+    const shoal_shadow *meant = nearest(address, SHOAL_MARGIN_BYTES);
+    for (uintptr_t bytes = 1; !meant && bytes <= WIDEST_ELEMENT; bytes += bytes < 4 ? bytes : 4)
+        meant = nearest(address - (bytes << 32), SHOAL_MARGIN_BYTES);
+    return meant ? meant : nearest(address, (size_t)WIDEST_ELEMENT << 32);
 }
 
 static bool is_in_margin(const shoal_shadow *shadow, uintptr_t address, size_t size)
