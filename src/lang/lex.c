@@ -19,6 +19,11 @@ static bool is_one_of(char c, const char *set)
     return c && strchr(set, c);
 }
 
+static bool ends_line(const char *text, size_t at, size_t length)
+{
+    return text[at] == '\n' || (text[at] == '\r' && (at + 1 == length || text[at + 1] != '\n'));
+}
+
 /* A copy with each continued line joined, then as many empty lines, so that later ones keep their
  * numbers. A NUL becomes DEL, which is as stray, so that a NUL can end the copy. */
 static const char *join_lines(lang_context *context, const char *text, size_t length)
@@ -27,14 +32,17 @@ static const char *join_lines(lang_context *context, const char *text, size_t le
     char *out = copy;
     size_t owed = 0;
     for (size_t i = 0; i < length; i++) {
-        size_t next = i + 1 + (i + 1 < length && text[i + 1] == '\r');
-        if (text[i] == '\\' && next < length && text[next] == '\n') {
+        size_t next = i + 1;
+        while (text[i] == '\\' && next < length && !ends_line(text, next, length) &&
+               is_one_of(text[next], " \t\r"))
+            next++;
+        if (text[i] == '\\' && next < length && ends_line(text, next, length)) {
             owed++;
             i = next;
             continue;
         }
-        *out++ = (char)(text[i] ? text[i] : '\x7f');
-        for (; text[i] == '\n' && owed; owed--)
+        *out++ = (char)(ends_line(text, i, length) ? '\n' : text[i] ? text[i] : '\x7f');
+        for (; out[-1] == '\n' && owed; owed--)
             *out++ = '\n';
     }
     return copy;

@@ -30,6 +30,7 @@ static void macros_expand_as_in_c(void **state)
         {"#define f(x) x\nint v = f(1\n#if 0\n+ 2\n#endif\n+ 3)", "v = 1 + 3;"},
         {"#define N 1\nint v = N\n#undef N\n+ N", "v = 1 + N;"},
         {"#define L \\\n 1 /* two\nlines */ + 2 // gone\nint v = L + __LINE__", "v = 1 + 2 + 4;"},
+        {"#define N \\ \r\n4 \\\r+ 1 // gone\rint v = N + __LINE__", "v = 4 + 1 + 4;"},
         {"#define N 4\r\nint v = N + \"N // /*\" + 'N'", "v = 4 + \"N // /*\" + 'N';"},
         {"\xEF\xBB\xBF#define __global__\nint v = __COUNTER__ + __COUNTER__", "v = 0 + 1;"},
         {"#define N 4\n#define U _Pragma(\"unroll N\")\nint v = U", "#pragma unroll 4"},
