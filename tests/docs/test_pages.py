@@ -6,6 +6,8 @@ import pytest
 from driver import chart
 from pages import BLOCKS, FENCED, PAGES, ROOT, output_of, page, subcommands
 
+MAKEFILES = ("Makefile", "*/targets.mk")
+
 
 def prose_of(path):
     return FENCED.sub("", path.read_text())
@@ -53,7 +55,7 @@ def test_every_option_is_described(installed):
 
 
 def test_every_make_target_is_listed():
-    rules = " ".join(found_in(r"(?m)^([a-z][a-z -]*):", "Makefile")).split()
+    rules = " ".join(found_in(r"(?m)^([a-z][a-z -]*):", *MAKEFILES)).split()
     targets = {f"make {name}" for name in rules if name != "all" and not name.endswith("-tools")}
     benchmarks = {target for target in targets if target.startswith("make bench-")}
     assert not missing_from("bench", benchmarks)
@@ -64,7 +66,7 @@ def test_every_build_option_is_listed():
     folders = ("", "cli/**/", "cmake/", "src/**/", "tests/**/")
     globs = [folder + name for folder in folders for name in ("CMakeLists.txt", "*.cmake")]
     options = found_in(r"(?m)^ *(?:option\(|set\((?=.* CACHE ))(SHOAL_\w+)", *globs)
-    assert not missing_from("building", options | found_in(r"(?m)^(\w+) \?=", "Makefile"))
+    assert not missing_from("building", options | found_in(r"(?m)^(\w+) \?=", *MAKEFILES))
 
 
 def test_every_environment_variable_is_listed():
