@@ -17,6 +17,12 @@ foreach(library mpi mpi_static)
   target_link_libraries(with_${{library}} PRIVATE shoal::${{library}})
 endforeach()
 """
+# FindMPI must run and fail, as on a machine without MPI, for it leaves targets behind.
+HIDING_MPI = [
+    "-DMPI_SKIP_COMPILER_WRAPPER=ON",
+    "-DMPI_SKIP_GUESSING=ON",
+    "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
+]
 needs_mpi = pytest.mark.skipif(not (BUILD / "shoal-mpi").exists(), reason="this build has no MPI")
 
 
@@ -42,6 +48,13 @@ def test_find_package(prefix, tmp_path):
     assert_sorts(tmp_path / "build/with_mpi_static")
 
 
+def test_find_package_says_that_mpi_is_missing(prefix, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
+    options = [f"-DCMAKE_PREFIX_PATH={prefix}", *HIDING_MPI]
+    result = attempt("cmake", "-S", tmp_path, "-B", tmp_path / "build", *options)
+    assert "The component mpi needs MPI" in result.stderr
+
+
 @needs_mpi
 def test_header_compiles_as_cxx(prefix):
     run("mpicxx", "-std=c++11", "-fsyntax-only", f"-I{prefix}/include", "-x", "c++", EXAMPLE)
@@ -63,7 +76,7 @@ def test_example_in_the_manual_is_the_one_that_is_run():
 
 
 def test_without_mpi_the_rest_is_configured_and_the_tests_say_so(tmp_path):
-    run("cmake", "-S", SOURCE, "-B", tmp_path, "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON")
+    run("cmake", "-S", SOURCE, "-B", tmp_path, *HIDING_MPI)
     assert "shoal_mpi" not in (tmp_path / "compile_commands.json").read_text()
     result = attempt("cmake", "-E", "chdir", tmp_path, "ctest", "-V", "-R", "^mpi")
     assert "SKIPPED mpi: this build has no MPI" in result.stdout
