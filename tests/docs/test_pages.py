@@ -6,6 +6,8 @@ import pytest
 from driver import chart
 from pages import BLOCKS, FENCED, PAGES, ROOT, output_of, page, subcommands
 
+C_ENDINGS = ("c", "h", "cu", "c.in")
+INCLUDED_FOLDER = r'(?m)^ *# *include ["<](?:\.\./)*(?:src/)?(\w+)/'
 MAKEFILES = ("Makefile", "*/targets.mk")
 
 
@@ -86,7 +88,7 @@ def test_includes_point_down_the_diagram():
     row = {name: i for i, line in enumerate(lines) for name in re.findall(r"([\w/]+)/ ", line)}
     assert {f"src/{path.name}" for path in ROOT.glob("src/*") if path.is_dir()} <= row.keys()
     for folder in row:
-        for name in found_in(r'(?m)^#include "(?:\.\./)*(\w+)/', f"{folder}/**/*.[ch]"):
+        for name in found_in(INCLUDED_FOLDER, *(f"{folder}/**/*.{end}" for end in C_ENDINGS)):
             used = name if name in row else f"src/{name}"
             if used in row and not (ROOT / folder / name).is_dir():
                 assert row[used] >= row[folder], f"{folder} includes from {used}"
