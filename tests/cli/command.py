@@ -9,7 +9,7 @@ import pytest
 
 COMMAND = os.path.abspath(os.environ["SHOAL_COMMAND"])
 IS_SANITIZED = bool(os.environ.get("SHOAL_SANITIZE"))
-SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+REAL_FILES = os.environ.get("SHOAL_TEST_DATA")
 
 slow_if_sanitized = pytest.mark.skipif(IS_SANITIZED, reason="it is slow under a sanitizer")
 
@@ -39,7 +39,8 @@ def assert_fails(result: Result, code: int, *phrases: object) -> None:
         assert str(phrase) in message, message
 
 
-def shared_file(name: str) -> Path:
-    if not SHARED_DATA.is_dir():
-        pytest.skip("there is no ../shared/data beside the checkout")
-    return SHARED_DATA / name
+def real_file(name: str) -> Path:
+    """A file that another program wrote."""
+    if not REAL_FILES:
+        pytest.skip(f"SHOAL_TEST_DATA names no folder with {name}")
+    return Path(REAL_FILES) / name

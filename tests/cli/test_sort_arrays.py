@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pytest
-from command import assert_fails, shared_file, shoal, sort
+from command import assert_fails, real_file, shoal, sort
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -149,8 +149,8 @@ def test_bad_raw() -> None:
 
 
 def test_files_written_by_others() -> None:
-    path = shared_file("linspace.npy")
+    path = real_file("linspace.npy")
     assert sort("-r", path) == npy(np.sort(np.load(path))[::-1])
     for name in ("example_f64_big_endian_fortran.npy", "65x65-float16.npy"):
-        found = np.load(io.BytesIO(sort("--axis", 0, shared_file(name))))
-        assert np.array_equal(found, np.sort(np.load(shared_file(name)), 0))
+        found = np.load(io.BytesIO(sort("--axis", 0, real_file(name))))
+        assert np.array_equal(found, np.sort(np.load(real_file(name)), 0))

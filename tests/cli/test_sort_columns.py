@@ -4,7 +4,7 @@ import csv
 import random
 import shlex
 import subprocess
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 from decimal import Decimal
 
 import pytest
@@ -56,8 +56,8 @@ def test_currency_signs_in_latin_1():
 
 def test_instants_across_centuries_and_offsets():
     rng = random.Random(3)
-    starts = [datetime(year, 2, 27, tzinfo=timezone.utc) for year in (4, 1900, 2000, 2023, 9999)]
-    starts += [datetime(year, 12, 30, tzinfo=timezone.utc) for year in (1900, 2000, 2023, 2024)]
+    starts = [datetime(year, 2, 27, tzinfo=UTC) for year in (4, 1900, 2000, 2023, 9999)]
+    starts += [datetime(year, 12, 30, tzinfo=UTC) for year in (1900, 2000, 2023, 2024)]
     moments = [
         (rng.choice(starts) + timedelta(minutes=rng.randrange(5000))).astimezone(
             timezone(timedelta(minutes=rng.randrange(-720, 720, 15)))

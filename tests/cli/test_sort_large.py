@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import COMMAND, IS_SANITIZED, assert_fails, shared_file, shoal, slow_if_sanitized, sort
+from command import COMMAND, IS_SANITIZED, assert_fails, real_file, shoal, slow_if_sanitized, sort
 
 # More than the start from which a table's form is guessed, so that the rest arrives in pieces.
 LONG_BYTES = 2_300_000
@@ -266,7 +266,7 @@ def test_checking_a_file_needs_no_other(tmp_path: Path) -> None:
     [("weather.csv", "3,2:desc"), ("birdstrikes.csv", "1,4"), ("zipcodes.csv", "state,latitude")],
 )
 def test_files_written_by_others(tmp_path: Path, name: str, keys: str) -> None:
-    assert_same(tmp_path, shared_file(name).read_bytes(), f"--by {keys}", "200K")
+    assert_same(tmp_path, real_file(name).read_bytes(), f"--by {keys}", "200K")
 
 
 def test_the_manual(tmp_path: Path) -> None:

@@ -7,7 +7,7 @@ import random
 from decimal import Decimal
 
 import pytest
-from command import assert_fails, shared_file, shoal, sort
+from command import assert_fails, real_file, shoal, sort
 
 MISSING = ["NA", "nan"]
 
@@ -148,6 +148,6 @@ def test_check_names_the_first_line(given: bytes, phrase: str) -> None:
     ],
 )
 def test_real_columns(name: str, column: str) -> None:
-    with shared_file(name).open(newline="", encoding="utf-8") as file:
+    with real_file(name).open(newline="", encoding="utf-8") as file:
         cells = [row[column] or "NA" for row in csv.DictReader(file)]
     assert sort(stdin=text([column, *cells])).decode().splitlines() == [column, *in_order(cells)]
