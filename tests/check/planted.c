@@ -21,7 +21,8 @@ typedef struct planted_case {
 static void read_sizes(const char *line, const char *option, uint32_t *sizes)
 {
     char *at = strstr(line, option);
-    for (at = at ? at + strlen(option) : NULL; at && (*at == ' ' || *at == ',');)
+    at = at ? at + strlen(option) : NULL;
+    for (char gap = ' '; at && *at == gap; gap = ',')
         *sizes++ = (uint32_t)strtoul(at + 1, &at, 10);
 }
 
