@@ -22,8 +22,10 @@ all: build-tools
 demo: all
 	$(BUILD)/shoal bench --device all
 
+# Under sudo this leaves root's files in the build folder, so they go back to the checkout's owner.
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
+	@if [ "$$(id -u)" -eq 0 ]; then chown -R --from=0 --reference=. $(BUILD) 2>/dev/null || :; fi
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" -eq 0 ]; then ldconfig; fi
 
 deb: deb-tools all

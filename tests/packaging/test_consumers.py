@@ -53,6 +53,13 @@ def test_find_package(prefix, tmp_path):
     assert is_dynamic(tmp_path / "with_shoal")
 
 
+def test_find_package_through_a_link_to_the_library_folder(prefix, libdir, tmp_path):
+    top = libdir.relative_to(prefix).parts[0]
+    (tmp_path / top).symlink_to(prefix / top)
+    configure(tmp_path / "build", f"-DCMAKE_PREFIX_PATH={tmp_path}")
+    assert f"{prefix}/include" in (tmp_path / "build/compile_commands.json").read_text()
+
+
 # This test and the next compile the whole library, so they make Debug builds, which are quicker.
 def test_add_subdirectory(tmp_path):
     configure(
