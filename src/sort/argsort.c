@@ -234,15 +234,15 @@ static uint64_t pack_words(piece *task)
 }
 
 /* Whole numbers held as doubles, for one, lose nothing with their low bits. */
-static inline bool is_lossy(const piece *task, uint64_t varying_bits)
+static inline int spare_bits(const piece *task, uint64_t varying_bits)
 {
-    return varying_bits % ((uint64_t)1 << task->form.dropped_bits) != 0;
+    return __builtin_ctzll(varying_bits | (uint64_t)1 << 63) - (int)task->form.dropped_bits;
 }
 
 /* For words that are sorted. */
 static void sort_runs(piece *task, uint64_t varying_bits)
 {
-    if (!is_lossy(task, varying_bits))
+    if (spare_bits(task, varying_bits) >= 0)
         return;
     for (unsigned part = 0; part < task->threads; part++)
         task->parts[part].first_run =
@@ -293,7 +293,7 @@ static void finish_words(piece *task, uint64_t varying_bits, unpacking result)
     const shoal_packed_piece packed = {.keys = task->keys,
                                        .job = task->job,
                                        .form = task->form,
-                                       .is_lossy = is_lossy(task, varying_bits),
+                                       .spare_bits = spare_bits(task, varying_bits),
                                        .words = task->words,
                                        .n = task->n,
                                        .count = result.count,

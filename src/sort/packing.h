@@ -38,7 +38,8 @@ typedef struct shoal_packed_piece {
     const void *keys;
     const shoal_sort_job *job;
     shoal_packing form;
-    bool is_lossy; /* keys may differ where their words' ranks don't */
+    int spare_bits; /* the low bits of words' ranks that never vary; negative if keys lost some that
+                       do */
     const stored_u64 *words;
     size_t n;
     size_t count;

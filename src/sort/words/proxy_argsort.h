@@ -19,7 +19,7 @@ typedef struct proxying {
     uint32_t *positions;
     bounds range; /* of the tops */
     word index_mask;
-    bool is_exact; /* only equal keys tie */
+    int spare_bits; /* unless negative, only equal keys tie */
 } proxying;
 
 /* Sets tops[i] to (words[i] - low) >> shift, and returns their range. */
@@ -49,7 +49,7 @@ static void find_tops(proxying *task)
         const unsigned shift = (unsigned)max_size(bits, piece->form.position_bits + 32) - 32;
         task->range = split_words(piece, low, shift, task->proxies, task->positions);
         const word span = task->range.high - task->range.low;
-        task->is_exact = shift == piece->form.position_bits && !piece->is_lossy;
+        task->spare_bits = piece->spare_bits - (int)(shift - piece->form.position_bits);
         if (shift == piece->form.position_bits || span / ENOUGH_TOPS_PER_WORD >= piece->n)
             return;
         low += (uint64_t)task->range.low << shift;
@@ -94,7 +94,8 @@ static bool try_proxies_in_slots(proxying *task, shoal_arena scratch)
     drain_slots(&layout, task->proxies);
     task->index_mask = ((word)1 << PROXY_INDEX_BITS) - 1;
     /* One less than the count, since the scale was rounded down. */
-    task->is_exact &= (task->range.high - task->range.low) >> 16 < layout.count - 1;
+    task->spare_bits -=
+        (int)bit_width(((task->range.high - task->range.low) >> 16) / (layout.count - 1));
     return true;
 }
 
@@ -123,7 +124,7 @@ static bool try_sort_proxies(proxying *task, shoal_arena scratch)
     for (word i = 0; i < (word)n; i++)
         tops[i] = (tops[i] - range.low) >> dropped_bits << index_bits | i;
     task->index_mask = ((word)1 << index_bits) - 1;
-    task->is_exact &= dropped_bits == 0;
+    task->spare_bits -= (int)dropped_bits;
     const word last = (range.high - range.low) >> dropped_bits << index_bits | task->index_mask;
     sort_proxies(tops, n, (uint32_t)last, scratch);
     return true;
@@ -133,9 +134,9 @@ static inline uint64_t rank_behind(const proxying *task, word proxy)
 {
     const shoal_packed_piece *piece = task->piece;
     const word index = proxy & task->index_mask;
-    return piece->is_lossy ? load_rank(piece->keys, task->positions[index], piece->job->key_bytes,
-                                       piece->job->order)
-                           : piece->words[index] >> piece->form.position_bits;
+    return piece->spare_bits < 0 ? load_rank(piece->keys, task->positions[index],
+                                             piece->job->key_bytes, piece->job->order)
+                                 : piece->words[index] >> piece->form.position_bits;
 }
 
 /* Moves a proxy down among those that it ties with, and returns how far. */
@@ -209,7 +210,7 @@ static inline bool try_proxies(const shoal_packed_piece *piece, shoal_arena scra
         return false;
     find_tops(&task);
     if (task.range.low == task.range.high || !try_sort_proxies(&task, scratch) ||
-        !(task.is_exact || try_breaking_ties(&task)))
+        (task.spare_bits < 0 && !try_breaking_ties(&task)))
         return false;
     if (piece->index_bytes == sizeof(uint64_t))
         fetch_positions(task, *piece, sizeof(uint64_t));
