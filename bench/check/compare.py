@@ -1,4 +1,4 @@
-"""Times `shoal check` beside `oclgrind --data-races`, and its memory: see docs/check.md."""
+"""Times `shoal check` beside `oclgrind --data-races`, and its memory: see docs/bench.md."""
 
 import argparse
 import os
