@@ -78,5 +78,6 @@ def test_example_in_the_manual_is_the_one_that_is_run():
 def test_without_mpi_the_rest_is_configured_and_the_tests_say_so(tmp_path):
     run("cmake", "-S", SOURCE, "-B", tmp_path, *HIDING_MPI)
     assert "shoal_mpi" not in (tmp_path / "compile_commands.json").read_text()
+    assert 'CPACK_COMPONENTS_ALL "Unspecified"' in (tmp_path / "CPackConfig.cmake").read_text()
     result = attempt("cmake", "-E", "chdir", tmp_path, "ctest", "-V", "-R", "^mpi")
     assert "SKIPPED mpi: this build has no MPI" in result.stdout
