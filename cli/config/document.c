@@ -12,6 +12,19 @@ enum { MOST_BYTES = 1 << 20 };
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+static void *allocate_or_exit(size_t bytes)
+{
+    void *block = malloc(bytes);
+    if (block == NULL)
+        exit(fail(EXIT_SYSTEM, "out of memory"));
+    return block;
+}
+
+void guard_json_memory(void)
+{
+    json_set_alloc_funcs(allocate_or_exit, free);
+}
+
 static const char *advice_on(const json_error_t *error, const io_bytes *bytes)
 {
     if (json_error_code(error) == json_error_numeric_overflow)
@@ -52,6 +65,7 @@ static int parse(const char *path, const io_bytes *bytes, json_t **document)
 
 int load_document(const char *path, json_t **document)
 {
+    guard_json_memory();
     *document = NULL;
     io_error error;
     io_input input;

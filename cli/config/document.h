@@ -6,6 +6,10 @@
 
 enum { CONFIG_VERSION = 1 };
 
+/* Makes a lack of memory in Jansson end the command. Left alone, it drops characters from what it
+ * reads, or blames the file. */
+void guard_json_memory(void);
+
 /* Gives an object of a version that we read, for the caller to release, or NULL. Returns an exit
  * code. */
 int load_document(const char *path, json_t **document);

@@ -165,6 +165,7 @@ int check_config_target(const char *path)
 
 int write_config(const char *path, const kernel_request *request)
 {
+    guard_json_memory();
     writer to = {.folder = folder_of_document(path)};
     const int code = load_or_start(path, &to.document);
     if (code != EXIT_DONE)

@@ -49,6 +49,8 @@ static shoal_status compile_in(const char *folder, const shoal_compiler *compile
     free(text);
     RETURN_IF_FAILED(status);
     object->bytes = shoal_read_own_file(path, UINT32_MAX, &object->size);
+    if (!object->bytes && errno == ENOMEM)
+        return fail_for_memory();
     return object->bytes ? SHOAL_OK
                          : shoal_fail(SHOAL_ERROR_DEVICE, "can't read what the compiler %s made",
                                       compiler->path);
