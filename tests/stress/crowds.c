@@ -14,7 +14,8 @@ static void jobs_run_on_64_threads(void)
     static const shoal_type types[] = {SHOAL_F64, SHOAL_I32, SHOAL_F16, SHOAL_U8};
     setenv("SHOAL_THREADS", "64", 1);
     for (size_t i = 0; i < (is_slow() ? COUNT_OF(types) : 1); i++) {
-        workspace space = make_workspace("cpu", types[i], is_slow() ? 1 << 22 : 1 << 18);
+        workspace space =
+            make_workspace("cpu", types[i], WORKLOAD_RANDOM_BITS, is_slow() ? 1 << 22 : 1 << 18);
         run_all_jobs(&space);
         free_workspace(&space);
     }
@@ -38,7 +39,10 @@ static void start_callers(size_t count, const char *selector, size_t keys, void 
         assert_int_equal(pthread_attr_setstacksize(&attributes, SMALL_STACK), 0);
     for (size_t i = 0; i < count; i++) {
         shoal_type type = is_cpu ? (shoal_type)(SHOAL_F64 - i % SHOAL_F64) : SHOAL_U32;
-        callers[i] = (caller){.space = make_workspace(selector, type, keys), .first_job = i};
+        workload_distribution distribution =
+            (workload_distribution)(i % WORKLOAD_DISTRIBUTION_COUNT);
+        callers[i] =
+            (caller){.space = make_workspace(selector, type, distribution, keys), .first_job = i};
     }
     for (size_t i = 0; i < count; i++)
         assert_int_equal(pthread_create(&callers[i].thread, &attributes, routine, &callers[i]), 0);
@@ -73,7 +77,7 @@ static void a_small_stack_is_enough(void)
 
 static void many_call_at_once(void)
 {
-    const size_t count = is_slow() ? MOST_CALLERS : 12;
+    const size_t count = is_slow() ? MOST_CALLERS : WORKLOAD_DISTRIBUTION_COUNT;
     setenv("SHOAL_THREADS", "4", 1);
     setenv("SHOAL_TRACE", "trace.json", 1);
     start_callers(count, "cpu", KEYS, run_each_job);
@@ -110,7 +114,7 @@ static void fork_amid_jobs(void)
 {
     setenv("SHOAL_THREADS", "3", 1);
     setenv("SHOAL_TRACE", "trace.json", 1);
-    childs_space = make_workspace("cpu", SHOAL_U32, 100);
+    childs_space = make_workspace("cpu", SHOAL_U32, WORKLOAD_RANDOM_BITS, 100);
     start_callers(COUNT_OF(repeated_jobs), "cpu", 4 * KEYS, repeat_one_job);
     for (int i = 0; i < (FORKS); i++)
         in_child(work_in_the_child);

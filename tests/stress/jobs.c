@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "workload/generate.h"
 #include "workload/reference.h"
 
 bool is_slow(void)
@@ -19,7 +18,8 @@ static void *take(size_t bytes)
     return memory;
 }
 
-workspace make_workspace(const char *selector, shoal_type type, size_t n)
+workspace make_workspace(const char *selector, shoal_type type, workload_distribution distribution,
+                         size_t n)
 {
     size_t size = shoal_type_size(type);
     workspace space = {selector,
@@ -33,7 +33,7 @@ workspace make_workspace(const char *selector, shoal_type type, size_t n)
                        .records = take(n * RECORD_BYTES),
                        .indices = take(n * sizeof(uint32_t))};
     size_t *order = take(n * sizeof *order);
-    workload_generate(space.input, n, type, WORKLOAD_RANDOM_BITS, n);
+    workload_generate(space.input, n, type, distribution, n);
     assert_true(workload_reference_argsort(space.input, n, type, 0, order));
     for (size_t i = 0; i < n; i++) {
         space.order[i] = (uint32_t)order[i];
@@ -77,7 +77,7 @@ void run_all_jobs(workspace *space)
 
 void run_all_jobs_once(void)
 {
-    workspace space = make_workspace("cpu", SHOAL_U32, 1 << 16);
+    workspace space = make_workspace("cpu", SHOAL_U32, WORKLOAD_RANDOM_BITS, 1 << 16);
     run_all_jobs(&space);
     free_workspace(&space);
 }

@@ -9,6 +9,7 @@
 
 #include "base/status.h"
 #include "support/testing.h"
+#include "workload/generate.h"
 
 enum { RECORD_BYTES = 12 }; /* a key of up to 8 bytes, and its first position */
 
@@ -24,7 +25,8 @@ typedef struct workspace {
     uint32_t *indices;
 } workspace;
 
-workspace make_workspace(const char *selector, shoal_type type, size_t n);
+workspace make_workspace(const char *selector, shoal_type type, workload_distribution distribution,
+                         size_t n);
 void free_workspace(workspace *space);
 
 typedef shoal_status job(workspace *space);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -82,7 +83,7 @@ static void *allocate(size_t alignment, size_t bytes, uintptr_t caller)
     return start + offset;
 }
 
-void free(void *block)
+static void own_free(void *block)
 {
     if (!block)
         return;
@@ -91,53 +92,46 @@ void free(void *block)
     __libc_free((char *)block - own->offset);
 }
 
-size_t malloc_usable_size(void *block);
-size_t malloc_usable_size(void *block)
+static size_t own_malloc_usable_size(void *block)
 {
     return block ? ((label *)block)[-1].bytes : 0;
 }
 
-void *malloc(size_t bytes)
+static void *own_malloc(size_t bytes)
 {
     return allocate(0, bytes, CALLER);
 }
 
-void *calloc(size_t count, size_t size)
+static void *own_calloc(size_t count, size_t size)
 {
     size_t bytes = 0;
     void *block = __builtin_mul_overflow(count, size, &bytes) ? NULL : allocate(0, bytes, CALLER);
     return block ? memset(block, 0, bytes) : NULL;
 }
 
-void *realloc(void *old, size_t bytes)
+static void *own_realloc(void *old, size_t bytes)
 {
     void *block = allocate(0, bytes, CALLER);
     if (block && old) {
-        size_t had = malloc_usable_size(old);
+        size_t had = own_malloc_usable_size(old);
         memcpy(block, old, had < bytes ? had : bytes);
-        free(old);
+        own_free(old);
     }
     return block;
 }
 
-void *aligned_alloc(size_t alignment, size_t bytes)
+static void *own_aligned_alloc(size_t alignment, size_t bytes)
 {
     return allocate(alignment, bytes, CALLER);
 }
 
-void *memalign(size_t alignment, size_t bytes);
-void *memalign(size_t alignment, size_t bytes)
-{
-    return allocate(alignment, bytes, CALLER);
-}
-
-int posix_memalign(void **block, size_t alignment, size_t bytes)
+static int own_posix_memalign(void **block, size_t alignment, size_t bytes)
 {
     *block = allocate(alignment, bytes, CALLER);
     return *block ? 0 : ENOMEM;
 }
 
-void *mmap(void *place, size_t bytes, int protection, int flags, int file, off_t offset)
+static void *own_mmap(void *place, size_t bytes, int protection, int flags, int file, off_t offset)
 {
     if (refuses_memory(CALLER))
         return MAP_FAILED;
@@ -147,7 +141,7 @@ void *mmap(void *place, size_t bytes, int protection, int flags, int file, off_t
     return start;
 }
 
-int munmap(void *start, size_t bytes)
+static int own_munmap(void *start, size_t bytes)
 {
     if (is_numbered(CALLER))
         mapped_bytes -= (long)bytes;
@@ -156,13 +150,27 @@ int munmap(void *start, size_t bytes)
 
 static __typeof__(pthread_create) *create_thread;
 
-int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *),
-                   void *argument)
+static int own_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                              void *(*routine)(void *), void *argument)
 {
     if (plan->kind == OF_THREADS && refuses(++plan->count))
         return EAGAIN;
     return create_thread(thread, attributes, routine, argument);
 }
+
+#define STAND_IN(name, own)                                                                        \
+    __typeof__(name) name __attribute__((alias(#own))) /* NOLINT(bugprone-macro-parentheses) */
+STAND_IN(malloc_usable_size, own_malloc_usable_size);
+STAND_IN(free, own_free);
+STAND_IN(malloc, own_malloc);
+STAND_IN(calloc, own_calloc);
+STAND_IN(realloc, own_realloc);
+STAND_IN(aligned_alloc, own_aligned_alloc);
+STAND_IN(memalign, own_aligned_alloc);
+STAND_IN(posix_memalign, own_posix_memalign);
+STAND_IN(mmap, own_mmap);
+STAND_IN(munmap, own_munmap);
+STAND_IN(pthread_create, own_pthread_create);
 
 void begin_shortage(shortage_kind kind, size_t first, size_t last)
 {

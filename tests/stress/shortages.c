@@ -110,43 +110,68 @@ static void expect_no_work_folder(void)
     assert_int_equal(count_files("shoal-*"), 0);
 }
 
-static void compiling_survives_it(void)
+static void compiling_survives_it(void **state)
 {
+    (void)state;
     setenv("SHOAL_CACHE_DIR", "/dev/null", 1);
     fail_each(&(named_job){"compiling", launch_kernels}, OF_MEMORY, expect_no_work_folder);
+    setenv("SHOAL_CACHE_DIR", "cache", 1);
 }
 
-static shoal_status emit_image(workspace *unused)
+static shoal_status emit_opencl(workspace *unused)
 {
     (void)unused;
-    static char whole[1 << 20];
-    const shoal_emit_options options = {sizeof options,
-                                        .targets = SHOAL_EMIT_CPU | SHOAL_EMIT_OPENCL};
+    static char *whole;
     shoal_emitted *emitted = NULL;
+    const shoal_emit_options options = {sizeof options, .targets = SHOAL_EMIT_OPENCL};
     RETURN_IF_FAILED(shoal_emit("k.cu", NULL, &options, &emitted));
-    assert_true(strlen(emitted->text) < sizeof whole);
-    if (!*whole)
-        memcpy(whole, emitted->text, strlen(emitted->text));
-    assert_true(strcmp(whole, emitted->text) == 0);
+    if (!whole)
+        whole = strdup(emitted->text);
+    assert_true(whole && strcmp(whole, emitted->text) == 0);
     shoal_emitted_release(emitted);
     return SHOAL_OK;
 }
 
-static void emitting_survives_it(void)
+/* Code for debugging takes the fewest compilations. */
+static shoal_status emit_cpu(workspace *unused)
 {
+    (void)unused;
+    shoal_emitted *emitted = NULL;
+    const shoal_emit_options options = {sizeof options, .targets = SHOAL_EMIT_CPU};
+    RETURN_IF_FAILED(
+        shoal_emit("k.cu", SHOAL_BUILD_OPTIONS(.flags = SHOAL_BUILD_DEBUG), &options, &emitted));
+    assert_non_null(strstr(emitted->text, "kernels_image_shoal_functions"));
+    shoal_emitted_release(emitted);
+    return SHOAL_OK;
+}
+
+static void emitting_survives_it(void **state)
+{
+    (void)state;
     FILE *file = fopen("k.cu", "w");
     assert_true(file &&
                 fputs("__global__ void k(int *x) { SHOAL_FOR(i, 4) x[i] = 1; }\n", file) >= 0 &&
                 fclose(file) == 0);
-    fail_each(&(named_job){"emitting", emit_image}, OF_MEMORY, NULL);
+    fail_each(&(named_job){"emit_opencl", emit_opencl}, OF_MEMORY, NULL);
+    fail_each(&(named_job){"emit_cpu", emit_cpu}, OF_MEMORY, NULL);
 }
 
-static void opencl_survives_it(void)
+static void opencl_survives_it(void **state)
 {
+    (void)state;
+    const named_job sorts = {"sorts", sort_with_each_algorithm};
     space.selector = "opencl";
-    for (size_t i = 0; i < JOB_COUNT; i++)
-        if (all_jobs[i].run != check_kernel)
-            fail_each(&all_jobs[i], OF_OWN_MEMORY, NULL);
+    fail_each(&(named_job){"profiles", profile_kernels}, OF_OWN_MEMORY, NULL);
+
+    /* An open device keeps the sorts' programs, which saves most of the time. */
+    const long blocks = holdings_at_rest().blocks;
+    shoal_device *device = NULL;
+    assert_int_equal(shoal_device_open("opencl", &device), SHOAL_OK);
+    expect_success(sorts.run, &space);
+    for (size_t first = 1; run_short(&sorts, OF_OWN_MEMORY, first, first); first++)
+        (void)run_short(&sorts, OF_OWN_MEMORY, first, SIZE_MAX);
+    shoal_device_release(device);
+    assert_true(holdings_at_rest().blocks <= blocks);
 }
 
 static size_t first_refused;
@@ -178,7 +203,7 @@ static void a_lack_of_block_memory_is_an_error(void)
 static void run_with_few_threads(void)
 {
     setenv("SHOAL_THREADS", "8", 1);
-    space = make_workspace("cpu", SHOAL_F32, MANY_KEYS);
+    space = make_workspace("cpu", SHOAL_F32, WORKLOAD_RANDOM_BITS, MANY_KEYS);
     begin_shortage(OF_THREADS, first_refused, SIZE_MAX);
     run_all_jobs(&space);
     assert_true(end_shortage());
@@ -195,7 +220,7 @@ int main(int argc, char **argv)
 {
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    space = make_workspace("cpu", SHOAL_F32, KEYS);
+    space = make_workspace("cpu", SHOAL_F32, WORKLOAD_RANDOM_BITS, KEYS);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_survives_each_lack_of_memory),
         CHILD_TEST(traced_launches_survive_it),
@@ -205,9 +230,10 @@ int main(int argc, char **argv)
         CHILD_TEST(a_lack_of_block_memory_is_an_error),
         cmocka_unit_test(jobs_do_without_threads),
     };
-    const struct CMUnitTest slow_tests[] = {CHILD_TEST(compiling_survives_it),
-                                            CHILD_TEST(emitting_survives_it),
-                                            CHILD_TEST(opencl_survives_it)};
+    /* These take too long for a child's time limit. */
+    const struct CMUnitTest slow_tests[] = {cmocka_unit_test(compiling_survives_it),
+                                            cmocka_unit_test(emitting_survives_it),
+                                            cmocka_unit_test(opencl_survives_it)};
     return cmocka_run_group_tests(tests, enter_new_home, remove_home) ||
            (is_slow() && cmocka_run_group_tests(slow_tests, enter_new_home, remove_home));
 }

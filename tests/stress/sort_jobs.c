@@ -115,7 +115,8 @@ static shoal_status find_some(workspace *space, const shoal_options *options)
     RETURN_IF_FAILED(shoal_search(space->sorted, n, space->type, space->input, n,
                                   SHOAL_BEFORE_EQUAL, space->indices, SHOAL_U32, options));
     assert_int_equal(space->indices[space->order[0]], 0);
-    assert_in_range(space->indices[space->order[n - 1]], n / 2, n - 1);
+    const char *found = space->sorted + space->indices[0] * size;
+    assert_int_equal(compare_records(found, space->input, space), 0);
     return SHOAL_OK;
 }
 
