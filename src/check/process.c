@@ -10,6 +10,7 @@
 
 #include "check/bits.h"
 #include "check/trial.h"
+#include "device/cpu/loader.h"
 #include "device/cpu/stacks.h"
 
 /* Half of such a slot is as far as a 32-bit index of 16-byte elements goes. */
@@ -113,6 +114,12 @@ static shoal_status fork_and_wait(const shoal_check_trial *trial)
 
 static shoal_status run_once(shoal_check_trial *trial)
 {
+    /* Not in the child, where another thread may have left a sanitizer's allocator locked. */
+    const shoal_module *module = trial->program->module;
+    if (!shoal_can_have_storage(module->storage_bytes))
+        return fail_for_memory();
+    (void)module->prepare_thread();
+
     trial->stacks = shoal_take_stacks(threads_of(trial->plan), 0);
     trial->log = map_shared(sizeof *trial->log);
     if (!trial->stacks || !trial->log || !reserve_slots(trial) || !map_copies(trial))

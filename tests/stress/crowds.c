@@ -62,7 +62,9 @@ static void *run_each_job(void *argument)
     caller *self = argument;
     for (size_t i = 0; i < JOB_COUNT; i++) {
         job *run = all_jobs[(self->first_job + i) % JOB_COUNT].run;
-        if (run != check_kernel || strcmp(self->space.selector, "cpu") == 0)
+        /* A check forks, which a sanitizer's locks don't always survive among other threads. */
+        const bool may_check = strcmp(self->space.selector, "cpu") == 0 && !INSTRUMENTED;
+        if (run != check_kernel || may_check)
             expect_success(run, &self->space);
     }
     return NULL;

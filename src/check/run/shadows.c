@@ -3,7 +3,6 @@
 
 #include "check/bits.h"
 #include "check/run/run.h"
-#include "device/cpu/loader.h"
 
 enum { WIDEST_CELL_SHIFT = 4, WIDEST_ELEMENT = 16 };
 enum { COMPARED_BYTES = 4096 };
@@ -30,8 +29,6 @@ void shoal_make_shadows(void)
     for (size_t i = 0; i < trial->area_count; i++)
         make_area_shadow(&shoal_run.shadows[i], &trial->areas[i]);
 
-    if (!shoal_can_have_storage(program->module->storage_bytes))
-        shoal_end_run(SHOAL_OUT_OF_MEMORY);
     char *storage = (char *)program->module->prepare_thread() - program->anchor_offset;
     shoal_run.storage = (uintptr_t)storage;
     shoal_run.storage_bytes = program->module->storage_bytes;
