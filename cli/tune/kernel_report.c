@@ -80,12 +80,22 @@ static void print_flags(const search_space *space, const int64_t *choice)
         printf(" the launch as given");
 }
 
+static bool is_reference_swept(const shoal_tune_report *report)
+{
+    for (size_t i = 0; i < report->candidate_count; i++) {
+        if (report->candidates[i] == report->reference)
+            return true;
+    }
+    return false;
+}
+
 static void print_advice(const search_space *space, const shoal_tune_report *report, bool is_saved)
 {
     printf("\nBest:");
     print_flags(space, report->best->values);
     putchar('\n');
-    if (report->reference->seconds < CLEARLY_FASTER * report->best->seconds)
+    if (!is_reference_swept(report) &&
+        report->reference->seconds < CLEARLY_FASTER * report->best->seconds)
         printf("The reference is faster still, so add its settings to the sweeps.\n");
     if (is_saved)
         printf("Saved for later launches of this kernel that leave the %s open.\n",
