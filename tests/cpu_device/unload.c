@@ -2,26 +2,18 @@
 #include <dlfcn.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <shoal/shoal.h>
 
 #include "support/testing.h"
+#include "support/threads.h"
 
 enum { HANG_SECONDS = 120 };
 
 #define FIND(name)                                                                                 \
     __typeof__(shoal_##name) *name = NULL; /* NOLINT(bugprone-macro-parentheses) */                \
     memcpy(&(name), &(void *){dlsym(library, "shoal_" #name)}, sizeof(name))
-
-/* Each thread is a subfolder, and so a link. */
-static nlink_t count_threads(void)
-{
-    struct stat tasks;
-    assert_int_equal(stat("/proc/self/task", &tasks), 0);
-    return tasks.st_nlink - 2;
-}
 
 static void a_queue_that_is_never_released_leaves_no_thread(void **state)
 {

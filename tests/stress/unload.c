@@ -2,20 +2,12 @@
 #include <dlfcn.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "stress/shortage.h"
 #include "support/home.h"
+#include "support/threads.h"
 
 enum { HANG_SECONDS = 120, ROUNDS = 3 };
-
-/* Each thread is a subfolder, and so a link. */
-static nlink_t count_threads(void)
-{
-    struct stat tasks;
-    assert_int_equal(stat("/proc/self/task", &tasks), 0);
-    return tasks.st_nlink - 2;
-}
 
 static void load_work_and_unload(void)
 {
