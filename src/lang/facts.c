@@ -121,6 +121,39 @@ static void follow_block_pointers(const lang_program *program, const lang_item *
     }
 }
 
+/* As in `v[i] += v[i + 1]`, the step of a reduction. */
+static bool is_stored_and_read_at_once(const lang_program *program, const lang_symbol *symbol)
+{
+    bool is_stored = false;
+    bool is_read = false;
+    for (size_t at = symbol->name + 1; at < symbol->item->range.end; at++) {
+        spend(program->context, 1);
+        if (id_at(program, at) == ';')
+            is_stored = is_read = false;
+        if (program->notes[at].symbol != symbol)
+            continue;
+        size_t end = at + 1;
+        while (id_at(program, end) == '[')
+            end = skip(program, end);
+        const lang_word *sign = word_at(program, end);
+        bool updates = sign->length == 2 && sign->text[1] == '=' && strchr("+-*/&|^", *sign->text);
+        is_stored |= updates || sign->id == '=';
+        is_read |= sign->id != '=';
+        if (is_stored && is_read)
+            return true;
+    }
+    return false;
+}
+
+/* A function that has its lanes meet is taken to know. So is one that has barriers, and reads and
+ * stores in separate steps. */
+static bool seems_to_need_lockstep(const lang_program *program, const lang_symbol *symbol)
+{
+    uint32_t uses = word_at(program, symbol->item->name)->uses;
+    return !(uses & SHOAL_USES_WARPS) && (!(uses & SHOAL_USES_BARRIER) || !symbol->name ||
+                                          is_stored_and_read_at_once(program, symbol));
+}
+
 static void warn_of_volatile(const lang_program *program)
 {
     /* Callers mostly come after what they call. */
@@ -137,8 +170,7 @@ static void warn_of_volatile(const lang_program *program)
             (symbol->storage == STORED_PLAINLY && !symbol->points_into_block) ||
             (token->line == latest->line && token->file == latest->file))
             continue;
-        /* A function that has its lanes meet is taken to know. */
-        if (word_at(program, symbol->item->name)->uses & SHOAL_USES_WARPS)
+        if (!seems_to_need_lockstep(program, symbol))
             continue;
         shoal_lang_warn(program->context, token,
                         "volatile block memory suggests code that expects a warp to run in "

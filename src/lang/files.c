@@ -9,9 +9,10 @@
 #include "base/arithmetic.h"
 #include "lang/preprocess.h"
 
-extern const char shoal_assert_prelude[], shoal_collectives_prelude[], shoal_common_prelude[],
-    shoal_complex_prelude[], shoal_constants_prelude[], shoal_groups_prelude[],
-    shoal_halves_prelude[], shoal_helper_math_prelude[], shoal_intrinsics_prelude[],
+extern const char shoal_array_prelude[], shoal_assert_prelude[], shoal_atomic_prelude[],
+    shoal_collectives_prelude[], shoal_common_prelude[], shoal_complex_prelude[],
+    shoal_constants_prelude[], shoal_groups_prelude[], shoal_halves_prelude[],
+    shoal_helper_math_prelude[], shoal_intrinsics_prelude[], shoal_pipeline_prelude[],
     shoal_ring_prelude[], shoal_runtime_prelude[], shoal_split_prelude[], shoal_std_prelude[],
     shoal_vectors_prelude[];
 
@@ -21,16 +22,22 @@ typedef struct built_in_header {
 } built_in_header;
 
 static const built_in_header built_in_headers[] = {
+    {"<array>", shoal_array_prelude},
     {"<assert.h>", shoal_assert_prelude},
     {"<cassert>", shoal_assert_prelude},
     {"<cooperative_groups.h>", shoal_groups_prelude},
+    {"<cooperative_groups/memcpy_async.h>", shoal_groups_prelude},
     {"<cooperative_groups/reduce.h>", shoal_groups_prelude},
     {"<cooperative_groups/scan.h>", shoal_groups_prelude},
     {"<cublas_v2.h>", "#include <cuda_fp16.h>\n#include <cuComplex.h>\n"},
     {"<cuComplex.h>", shoal_complex_prelude},
     {"<cufft.h>", shoal_complex_prelude},
+    {"<cuda/atomic>", shoal_atomic_prelude},
+    {"<cuda/std/array>", shoal_array_prelude},
     {"<cuda_bf16.h>", shoal_halves_prelude},
     {"<cuda_fp16.h>", shoal_halves_prelude},
+    {"<cuda_pipeline.h>", shoal_pipeline_prelude},
+    {"<cuda_pipeline_primitives.h>", shoal_pipeline_prelude},
     {"<shoal/collectives.h>", shoal_collectives_prelude},
     {"<shoal/constants.h>", shoal_constants_prelude},
     {"<shoal/intrinsics.h>", shoal_intrinsics_prelude},

@@ -9,6 +9,14 @@ static bool is_empty_assembly(const lang_program *program, size_t at)
            word_at(program, at + 2)->kind != KIND_STRING;
 }
 
+/* `new (place) T` doesn't. */
+static bool allocates(const lang_program *program, size_t at)
+{
+    return has_name(program, at, "malloc") ||
+           (has_name(program, at, "new") && word_at(program, at + 1)->kind == KIND_NAME &&
+            is_for_cxx(program->context));
+}
+
 static void check_token(lang_program *program, size_t at)
 {
     lang_context *context = program->context;
@@ -28,6 +36,8 @@ static void check_token(lang_program *program, size_t at)
                   word->text);
     if (target == SHOAL_TARGET_CUDA)
         return;
+    if (allocates(program, at))
+        REFUSE_AT(program, at, "a kernel can't allocate memory on this device; pass it a buffer");
     if (word->id == ID_TEXTURE)
         REFUSE_AT(program, at,
                   "'%s' needs a texture or a surface, which this device lacks; use a pointer",

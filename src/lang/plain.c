@@ -86,6 +86,14 @@ static size_t plain_rule(lang_writer *out, size_t at)
         shoal_lang_write(out, ")");
         return end;
     }
+    end = target_of(out) == SHOAL_TARGET_CXX ? shoal_lang_end_of_guess(out->program, at + 1) : 0;
+    if (end) {
+        shoal_lang_write(out, word_at(out->program, at)->text);
+        shoal_lang_write(out, "shoal_guess(&");
+        shoal_lang_write_range(out, (lang_range){at + 1, end});
+        shoal_lang_write(out, ")");
+        return end;
+    }
     if (note->symbol && note->symbol->storage == STORED_DYNAMICALLY &&
         target_of(out) != SHOAL_TARGET_CUDA)
         shoal_lang_write_dynamic(out, note->symbol, "", "shoal_dynamic_block_memory()");

@@ -10,6 +10,7 @@ function(shoal_add_front_end target)
     ${lang}/extras.c
     ${lang}/facts.c
     ${lang}/files.c
+    ${lang}/guesses.c
     ${lang}/items.c
     ${lang}/kernels.c
     ${lang}/lacks.c
@@ -33,8 +34,8 @@ function(shoal_add_front_end target)
     ${lang}/words.c
     ${lang}/wrappers.c
   )
-  foreach(name assert collectives common complex constants groups halves helper_math intrinsics
-               runtime std vectors)
+  foreach(name array assert atomic collectives common complex constants groups halves helper_math
+               intrinsics pipeline runtime std vectors)
     shoal_embed(${target} shoal_${name}_prelude ${lang}/preludes/${name}.h)
   endforeach()
   foreach(name ring split)

@@ -274,6 +274,9 @@ bool shoal_lang_refers_outward(const lang_program *program, size_t at);
 /* lacks.c: refuses what kept code needs and the target lacks. */
 void shoal_lang_check_needs(lang_program *program);
 
+/* guesses.c: the end of the read at `at`, if an atomicCAS goes on to test its value; or 0. */
+size_t shoal_lang_end_of_guess(const lang_program *program, size_t at);
+
 /* facts.c: what each name uses, and the warnings. */
 void shoal_lang_find_facts(lang_program *program);
 

@@ -37,7 +37,7 @@ def test_kernels_are_listed_with_their_parameters():
             "--kernel unrolled<int>",
             "arguments for unrolled<class T, unsigned THREADS>",
         ),
-        ("reductions", "--kernel by_tiles<int,64>", "a tile has 1, 2, 4, 8, 16 or 32 threads"),
+        ("reductions", "--kernel by_tiles<int,24>", "a tile's size is a power of two"),
         ("matrix_structs", "A.rows=1", "missing a value for A.columns, A.cells, B.rows"),
         ("particles", "particles=zeros:1 time=1 wall=0 pull=1,2", "pull holds 3 numbers, but was"),
         ("stencil", "old=zeros:1 next=zeros:1 physics::plate=1", "as physics::plate.MEMBER=VALUE"),
@@ -132,7 +132,7 @@ template <> __global__ void k<float>(float *x, Both<char, Row<float, 3>> both)
     register int sixes[] = {chosen(3) + 0.0};
     for (int gain : sixes)
         *x++ = gain + short2{1}.own + std::is_same_v<float, int>;
-    *x++ = __shfl_down(1.5f, 1);
+    *x++ = __shfl(1.5f, 0);
     __shared__ Made made[2];
     made[1] = Made(cuCdivf(make_cuComplex(-2, 4), make_cuComplex(0, 2)));
     *x++ = sum_of(made[1]) + (clock64() < 0);

@@ -34,8 +34,12 @@
 #define __CUDACC_VER_MAJOR__ 12
 #define CUDA_VERSION 12000
 #define CUDART_VERSION 12000
+/* Host code often stops with #error on a system that it doesn't know. */
+#define __linux__ 1
+#define __unix__ 1
 #endif
 #define __grid_constant__
+#define __maxnreg__(registers)
 #define __builtin_align__ __align__
 
 #define asc_atomic_inc atomicInc

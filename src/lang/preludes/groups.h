@@ -1,5 +1,5 @@
-/* <cooperative_groups.h>, for blocks and for lanes of one warp. It serves CUDA too, where NVRTC has
- * no headers. Its templates' parameters have names that a program's macros are unlikely to. */
+/* <cooperative_groups.h>, for blocks and their tiles. It serves CUDA too, where NVRTC has no
+ * headers. Its templates' parameters have names that a program's macros are unlikely to. */
 #if defined(__cplusplus) && !defined(SHOAL_GROUPS)
 #define SHOAL_GROUPS
 
@@ -133,10 +133,61 @@ template <class Parent_> coalesced_group shoal_tile_of(const Parent_ &parent_, u
             ((unsigned)parent_.size() + count_ - 1) / count_, true};
 }
 
-template <unsigned Size_, class Parent_ = void> struct thread_block_tile : coalesced_group {
-    static_assert(Size_ <= 32 && (Size_ & (Size_ - 1)) == 0,
-                  "a tile has 1, 2, 4, 8, 16 or 32 threads; for more, use the block and its sync()");
-    thread_block_tile(const coalesced_group &lanes_) : coalesced_group(lanes_) {}
+/* A tile of several warps. They meet at the block's barrier, so all such tiles must go in step. */
+struct shoal_warps {
+    unsigned rank_, count_, meta_rank_, meta_count_;
+
+    template <class Parent_> static shoal_warps cut_(const Parent_ &parent_, unsigned count_)
+    {
+        unsigned rank_ = parent_.thread_rank();
+        return {rank_ % count_, count_, rank_ / count_, (unsigned)parent_.size() / count_};
+    }
+    void sync() const { __syncthreads(); }
+    unsigned thread_rank() const { return rank_; }
+    unsigned meta_group_rank() const { return meta_rank_; }
+    unsigned meta_group_size() const { return meta_count_; }
+    coalesced_group warp_() const { return shoal_tile_of(thread_block(), 32); }
+
+    /* Joins what one lane of each warp gives, over some of the tile's warps. */
+    template <class T_, class Join_>
+    T_ fold_(T_ value_, bool gives_, unsigned first_, unsigned end_, Join_ join_) const
+    {
+        __shared__ unsigned slots_[32][(sizeof(T_) + 3) / 4];
+        unsigned start_ = (shoal_rank_in_block() - rank_) / 32;
+        if (gives_)
+            memcpy(slots_[start_ + rank_ / 32], &value_, sizeof(T_));
+        __syncthreads();
+        T_ next_ = value_;
+        for (unsigned each_ = first_; each_ < end_; each_++) {
+            memcpy((void *)&next_, slots_[start_ + each_], sizeof(T_));
+            value_ = each_ == first_ ? next_ : join_(value_, next_);
+        }
+        __syncthreads();
+        return value_;
+    }
+    template <class T_> T_ shfl(T_ value_, unsigned source_) const
+    {
+        source_ %= count_;
+        return fold_(value_, rank_ == source_, source_ / 32, source_ / 32 + 1,
+                     [](T_ only_, T_) { return only_; });
+    }
+    int any(int vote_) const
+    {
+        return fold_(warp_().any(vote_), rank_ % 32 == 0, 0, count_ / 32,
+                     [](int a_, int b_) { return a_ | b_; });
+    }
+    int all(int vote_) const { return !any(!vote_); }
+};
+
+template <bool is_wide_> struct shoal_tile_kind { typedef coalesced_group type_; };
+template <> struct shoal_tile_kind<true> { typedef shoal_warps type_; };
+
+template <unsigned Size_, class Parent_ = void>
+struct thread_block_tile : shoal_tile_kind<(Size_ > 32)>::type_ {
+    static_assert(Size_ > 0 && Size_ <= 1024 && (Size_ & (Size_ - 1)) == 0,
+                  "a tile's size is a power of two, up to 1,024");
+    typedef typename shoal_tile_kind<(Size_ > 32)>::type_ kind_;
+    thread_block_tile(const kind_ &threads_) : kind_(threads_) {}
     static constexpr unsigned num_threads() { return Size_; }
     static constexpr unsigned size() { return Size_; }
 };
@@ -144,7 +195,10 @@ template <unsigned Size_, class Parent_ = void> struct thread_block_tile : coale
 template <unsigned Size_, class Parent_>
 thread_block_tile<Size_> tiled_partition(const Parent_ &parent_)
 {
-    return shoal_tile_of(parent_, Size_);
+    if constexpr (Size_ > 32)
+        return shoal_warps::cut_(parent_, Size_);
+    else
+        return shoal_tile_of(parent_, Size_);
 }
 
 inline thread_block_tile<1> this_thread() { return tiled_partition<1>(thread_block()); }
@@ -166,6 +220,7 @@ struct thread_group {
     thread_group(const coalesced_group &given_) : lanes_(given_) {}
     thread_group(const thread_block &whole_)
         : lanes_{0, whole_.thread_rank(), whole_.size(), 0, 1, false} {}
+    thread_group(const shoal_warps &wide_) : lanes_{0, wide_.rank_, wide_.count_, 0, 1, false} {}
     void sync() const { lanes_.mask_ ? lanes_.sync() : thread_block::sync(); }
     unsigned thread_rank() const { return lanes_.rank_; }
     unsigned num_threads() const { return lanes_.count_; }
@@ -218,6 +273,47 @@ template <class T_, class Join_> T_ reduce(const coalesced_group &group_, T_ val
         value_ = join_(value_, group_.shfl_xor(value_, flip_));
     return value_;
 }
+
+template <class T_, class Join_> T_ reduce(const shoal_warps &group_, T_ value_, Join_ join_)
+{
+    value_ = reduce(group_.warp_(), value_, join_);
+    return group_.fold_(value_, group_.rank_ % 32 == 0, 0, group_.count_ / 32, join_);
+}
+
+template <class T_, class Join_ = plus<T_>>
+T_ inclusive_scan(const shoal_warps &group_, T_ value_, Join_ join_ = {})
+{
+    value_ = inclusive_scan(group_.warp_(), value_, join_);
+    T_ before_ = group_.fold_(value_, group_.rank_ % 32 == 31, 0, group_.rank_ / 32, join_);
+    return group_.rank_ < 32 ? value_ : join_(before_, value_);
+}
+
+template <class T_, class Join_ = plus<T_>>
+T_ exclusive_scan(const shoal_warps &group_, T_ value_, Join_ join_ = {})
+{
+    value_ = inclusive_scan(group_.warp_(), value_, join_);
+    T_ before_ = group_.fold_(value_, group_.rank_ % 32 == 31, 0, group_.rank_ / 32, join_);
+    value_ = group_.warp_().shfl_up(value_, 1);
+    if (group_.rank_ < 32)
+        return group_.rank_ ? value_ : T_();
+    return group_.rank_ % 32 ? join_(before_, value_) : before_;
+}
+
+/* Each thread copies its share at once, so a wait has only to let the group meet. */
+template <class Group_, class T_>
+void memcpy_async(const Group_ &group_, T_ *to_, const T_ *from_, size_t bytes_)
+{
+    for (size_t at_ = group_.thread_rank() * sizeof(T_); at_ < bytes_; at_ += group_.size() * sizeof(T_))
+        memcpy((char *)to_ + at_, (const char *)from_ + at_,
+               bytes_ - at_ < sizeof(T_) ? bytes_ - at_ : sizeof(T_));
+}
+template <class Group_, class T_>
+void memcpy_async(const Group_ &group_, T_ *to_, size_t room_, const T_ *from_, size_t count_)
+{
+    memcpy_async(group_, to_, from_, (room_ < count_ ? room_ : count_) * sizeof(T_));
+}
+template <class Group_> void wait(const Group_ &group_) { group_.sync(); }
+template <unsigned Pending_, class Group_> void wait_prior(const Group_ &group_) { group_.sync(); }
 } // namespace cooperative_groups
 /* clang-format on */
 

@@ -56,6 +56,10 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     inline one name(one a_, one b_) { return a_ sign b_; } \
     inline two name##2(two a_, two b_) { return a_ sign b_; }
 
+#define SHOAL_MATHS(one, two, name, of_float) \
+    inline one h##name(one a_) { return of_float((float)a_); } \
+    inline two h2##name(two a_) { return {h##name(a_.x), h##name(a_.y)}; }
+
 #define SHOAL_NARROW(one, two, kind) \
     struct one { \
         unsigned short bits_; \
@@ -70,10 +74,33 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     SHOAL_OPERATOR(one, two, /, __hdiv) \
     inline one __hneg(one a_) { return -(float)a_; } \
     inline one __habs(one a_) { return fabsf(a_); } \
-    inline one hexp(one a_) { return expf(a_); } \
-    inline one hlog(one a_) { return logf(a_); } \
-    inline one hsqrt(one a_) { return sqrtf(a_); } \
-    inline one hrsqrt(one a_) { return rsqrtf(a_); } \
+    inline two __hneg2(two a_) { return {__hneg(a_.x), __hneg(a_.y)}; } \
+    inline two __habs2(two a_) { return {__habs(a_.x), __habs(a_.y)}; } \
+    inline two __h2div(two a_, two b_) { return a_ / b_; } \
+    inline one operator+(one a_) { return a_; } \
+    inline two operator+(two a_) { return a_; } \
+    inline one operator-(one a_) { return __hneg(a_); } \
+    inline two operator-(two a_) { return __hneg2(a_); } \
+    inline one &operator++(one &a_) { return a_ += 1; } \
+    inline one &operator--(one &a_) { return a_ -= 1; } \
+    inline one operator++(one &a_, int) { one old_ = a_; ++a_; return old_; } \
+    inline one operator--(one &a_, int) { one old_ = a_; --a_; return old_; } \
+    SHOAL_MATHS(one, two, exp, expf) \
+    SHOAL_MATHS(one, two, exp2, exp2f) \
+    SHOAL_MATHS(one, two, log, logf) \
+    SHOAL_MATHS(one, two, log2, log2f) \
+    SHOAL_MATHS(one, two, sqrt, sqrtf) \
+    SHOAL_MATHS(one, two, rsqrt, rsqrtf) \
+    SHOAL_MATHS(one, two, sin, sinf) \
+    SHOAL_MATHS(one, two, cos, cosf) \
+    SHOAL_MATHS(one, two, tanh, tanhf) \
+    SHOAL_MATHS(one, two, floor, floorf) \
+    SHOAL_MATHS(one, two, ceil, ceilf) \
+    SHOAL_MATHS(one, two, rint, rintf) \
+    SHOAL_MATHS(one, two, trunc, truncf) \
+    SHOAL_MATHS(one, two, rcp, 1 /) \
+    inline bool __hisnan(one a_) { return (float)a_ != (float)a_; } \
+    inline bool __hne(one a_, one b_) { return (float)a_ < (float)b_ || (float)a_ > (float)b_; } \
     inline bool __heq(one a_, one b_) { return (float)a_ == (float)b_; } \
     inline bool __hlt(one a_, one b_) { return (float)a_ < (float)b_; } \
     inline bool __hle(one a_, one b_) { return (float)a_ <= (float)b_; } \
@@ -81,6 +108,8 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     inline bool __hge(one a_, one b_) { return (float)a_ >= (float)b_; } \
     inline one __hmin(one a_, one b_) { return fminf(a_, b_); } \
     inline one __hmax(one a_, one b_) { return fmaxf(a_, b_); } \
+    inline two __hmin2(two a_, two b_) { return {__hmin(a_.x, b_.x), __hmin(a_.y, b_.y)}; } \
+    inline two __hmax2(two a_, two b_) { return {__hmax(a_.x, b_.x), __hmax(a_.y, b_.y)}; } \
     inline one __hfma(one a_, one b_, one c_) { return fmaf(a_, b_, c_); } \
     inline two __hfma2(two a_, two b_, two c_) \
     { \
@@ -91,6 +120,10 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     inline float __##kind##2float(one a_) { return a_; } \
     inline unsigned short __##kind##_as_ushort(one a_) { return a_.bits_; } \
     inline one __ushort_as_##kind(unsigned short bits_) { one a_; a_.bits_ = bits_; return a_; } \
+    inline one __int2##kind##_rn(int whole_) { return (float)whole_; } \
+    inline int __##kind##2int_rn(one a_) { return __float2int_rn(a_); } \
+    inline int __##kind##2int_rz(one a_) { return __float2int_rz(a_); } \
+    inline two __##kind##2##kind##2(one a_) { return {a_, a_}; } \
     inline two make_##kind##2(one a_, one b_) { return {a_, b_}; } \
     inline two __halves2##kind##2(one a_, one b_) { return {a_, b_}; } \
     inline two __floats2##kind##2_rn(float a_, float b_) { return {a_, b_}; } \
@@ -111,8 +144,36 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
 
 SHOAL_NARROW(__half, __half2, half)
 SHOAL_NARROW(__nv_bfloat16, __nv_bfloat162, bfloat16)
+
+/* The CPU's shuffles and hints take any type, but NVRTC's only numbers and vectors. */
+#ifdef SHOAL_TARGET_CUDA
+#define SHOAL_MOVE(type, name, operand) \
+    inline type name(unsigned mask_, type own_, operand which_, int width_ = 32) \
+    { \
+        unsigned word_ = 0; \
+        memcpy(&word_, &own_, sizeof own_); \
+        word_ = name(mask_, word_, which_, width_); \
+        memcpy((void *)&own_, &word_, sizeof own_); \
+        return own_; \
+    }
+#define SHOAL_MOVES(type) \
+    SHOAL_MOVE(type, __shfl_sync, int) \
+    SHOAL_MOVE(type, __shfl_up_sync, unsigned) \
+    SHOAL_MOVE(type, __shfl_down_sync, unsigned) \
+    SHOAL_MOVE(type, __shfl_xor_sync, int) \
+    inline type __ldg(const type *at_) { return *at_; } \
+    inline type __ldcs(const type *at_) { return *at_; } \
+    inline void __stcs(type *at_, type value_) { *at_ = value_; }
+SHOAL_MOVES(__half)
+SHOAL_MOVES(__half2)
+SHOAL_MOVES(__nv_bfloat16)
+SHOAL_MOVES(__nv_bfloat162)
+#undef SHOAL_MOVES
+#undef SHOAL_MOVE
+#endif
 /* clang-format on */
 #undef SHOAL_NARROW
+#undef SHOAL_MATHS
 #undef SHOAL_OPERATOR
 
 typedef __half half;

@@ -128,16 +128,38 @@ SHOAL_TO_INTEGER(__float2int, float, int, INT_MIN, INT_MAX)
 SHOAL_TO_INTEGER(__float2uint, float, unsigned, 0, UINT_MAX)
 SHOAL_TO_INTEGER(__float2ll, float, long long, LLONG_MIN, LLONG_MAX)
 SHOAL_TO_INTEGER(__double2int, double, int, INT_MIN, INT_MAX)
+SHOAL_TO_INTEGER(__float2ull, float, unsigned long long, 0, ULLONG_MAX)
+SHOAL_TO_INTEGER(__double2uint, double, unsigned, 0, UINT_MAX)
+SHOAL_TO_INTEGER(__double2ll, double, long long, LLONG_MIN, LLONG_MAX)
+SHOAL_TO_INTEGER(__double2ull, double, unsigned long long, 0, ULLONG_MAX)
 #undef SHOAL_TO_INTEGER
 #undef SHOAL_ROUNDING
 
-static inline float shoal_sinpif(float x)
-{
-    float near = remainderf(x, 2);
-    return sinf((float)M_PI * (fabsf(near) > 0.5F ? copysignf(1, near) - near : near));
-}
+#define SHOAL_HALF_TURNS(f, type)                                                                  \
+    static inline type shoal_sinpi##f(type x)                                                      \
+    {                                                                                              \
+        type near = remainder##f(x, (type)2);                                                      \
+        return sin##f((type)M_PI *                                                                 \
+                      (fabs##f(near) > 0.5F ? copysign##f((type)1, near) - near : near));          \
+    }                                                                                              \
+    static inline type shoal_cospi##f(type x)                                                      \
+    {                                                                                              \
+        return shoal_sinpi##f(0.5F - fabs##f(remainder##f(x, (type)2)));                           \
+    }                                                                                              \
+    static inline void shoal_sincospi##f(type x, type *sine, type *cosine)                         \
+    {                                                                                              \
+        *sine = shoal_sinpi##f(x);                                                                 \
+        *cosine = shoal_cospi##f(x);                                                               \
+    }
+SHOAL_HALF_TURNS(f, float)
+SHOAL_HALF_TURNS(, double)
+#undef SHOAL_HALF_TURNS
 #define sinpif(x) shoal_sinpif(x)
-#define cospif(x) shoal_sinpif(0.5F - fabsf(remainderf(x, 2)))
+#define cospif(x) shoal_cospif(x)
+#define sincospif(x, sine, cosine) shoal_sincospif(x, sine, cosine)
+#define sinpi(x) shoal_sinpi(x)
+#define cospi(x) shoal_cospi(x)
+#define sincospi(x, sine, cosine) shoal_sincospi(x, sine, cosine)
 #define normcdff(x) (0.5F * erfcf((float)(x) * -(float)M_SQRT1_2))
 #define normcdf(x) (0.5 * erfc((double)(x) * -M_SQRT1_2))
 #define norm3df(x, y, z) hypotf(hypotf(x, y), z)
@@ -147,6 +169,11 @@ static inline float shoal_sinpif(float x)
 #define scalbnf ldexpf
 #define umin(a, b) min((unsigned)(a), (unsigned)(b))
 #define umax(a, b) max((unsigned)(a), (unsigned)(b))
+#define llmin(a, b) min((long long)(a), (long long)(b))
+#define llmax(a, b) max((long long)(a), (long long)(b))
+#define ullmin(a, b) min((unsigned long long)(a), (unsigned long long)(b))
+#define ullmax(a, b) max((unsigned long long)(a), (unsigned long long)(b))
+#define nanf(tag) NAN
 
 /* Under another name, since a compiler may turn a sine and a cosine into a call of sincos. */
 #define SHOAL_SINCOS(name, type)                                                                   \
@@ -222,6 +249,9 @@ SHOAL_SINCOS(shoal_sincos, double)
 #define __int2float_rn(x) ((float)(int)(x))
 #define __uint2float_rn(x) ((float)(unsigned)(x))
 #define __ll2float_rn(x) ((float)(long long)(x))
+#define __ull2float_rn(x) ((float)(unsigned long long)(x))
+#define __ll2double_rn(x) ((double)(long long)(x))
+#define __ull2double_rn(x) ((double)(unsigned long long)(x))
 #define __int2double_rn(x) ((double)(int)(x))
 #define __uint2double_rn(x) ((double)(unsigned)(x))
 #define __double2float_rn(x) ((float)(double)(x))

@@ -45,15 +45,46 @@ using false_type = bool_constant<false>;
 template <class A, class B> struct is_same : false_type {};
 template <class A> struct is_same<A, A> : true_type {};
 template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
-template <class T> struct is_floating_point
-    : bool_constant<is_same<T, float>::value || is_same<T, double>::value> {};
-template <class T> constexpr bool is_floating_point_v = is_floating_point<T>::value;
 template <bool holds, class A, class B> struct conditional { typedef A type; };
 template <class A, class B> struct conditional<false, A, B> { typedef B type; };
 template <bool holds, class A, class B> using conditional_t = typename conditional<holds, A, B>::type;
 template <bool holds, class T = void> struct enable_if {};
 template <class T> struct enable_if<true, T> { typedef T type; };
 template <bool holds, class T = void> using enable_if_t = typename enable_if<holds, T>::type;
+
+#define SHOAL_TEST(name, holds) \
+    template <class T> struct name : bool_constant<(holds)> {}; \
+    template <class T> constexpr bool name##_v = name<T>::value;
+#define SHOAL_WITHOUT(name, pattern) \
+    template <class T> struct name { typedef T type; }; \
+    template <class T> struct name<pattern> { typedef T type; }; \
+    template <class T> using name##_t = typename name<T>::type;
+SHOAL_WITHOUT(remove_const, const T)
+SHOAL_WITHOUT(remove_volatile, volatile T)
+SHOAL_WITHOUT(remove_pointer, T *)
+SHOAL_WITHOUT(remove_reference, T &)
+template <class T> struct remove_reference<T &&> { typedef T type; };
+template <class T> struct remove_cv : remove_const<remove_volatile_t<T>> {};
+template <class T> using remove_cv_t = typename remove_cv<T>::type;
+
+template <class T, class... Others> constexpr bool shoal_is_among = (is_same_v<remove_cv_t<T>, Others> || ...);
+SHOAL_TEST(is_floating_point, (std::shoal_is_among<T, float, double>))
+SHOAL_TEST(is_unsigned, (std::shoal_is_among<T, bool, unsigned char, unsigned short, unsigned, unsigned long, unsigned long long>) ||
+                        ((std::shoal_is_among<T, char>) && (char)-1 > 0))
+SHOAL_TEST(is_integral, is_unsigned_v<T> || (std::shoal_is_among<T, char, signed char, short, int, long, long long>))
+SHOAL_TEST(is_arithmetic, is_integral_v<T> || is_floating_point_v<T>)
+SHOAL_TEST(is_signed, is_arithmetic_v<T> && !is_unsigned_v<T>)
+#undef SHOAL_TEST
+#undef SHOAL_WITHOUT
+
+#ifdef SHOAL_TARGET_CUDA
+template <class T> __shoal_native__ void move(T);
+template <class T> __shoal_native__ void forward(T);
+#else
+template <class T> constexpr remove_reference_t<T> &&move(T &&given) { return (remove_reference_t<T> &&)given; }
+template <class T> constexpr T &&forward(remove_reference_t<T> &given) { return (T &&)given; }
+#endif
+template <class T> constexpr T clamp(T given, T least, T most) { return given < least ? least : most < given ? most : given; }
 /* clang-format on */
 
 template <class T> void swap(T &a, T &b)

@@ -83,6 +83,18 @@ template <class T> SHOAL_INLINE auto(atomicCAS)(T *p, decltype(+*p) expected, de
 {
     return atomicCAS(p, expected, v);
 }
+/* The front end puts this around a read whose value an atomicCAS goes on to test: see guesses.c. */
+template <class T> SHOAL_INLINE auto shoal_guess(T *p)
+{
+    if constexpr (sizeof *p < 4 || sizeof *p > 8 || __is_class(T) || __is_union(T) ||
+                  __is_enum(T)) {
+        return *p;
+    } else {
+        decltype(+*p) seen;
+        SHOAL_ATOMIC_HOOK(p, __atomic_load(p, &seen, __ATOMIC_RELAXED));
+        return seen;
+    }
+}
 /* clang-format off */
 SHOAL_AS_FUNCTION(atomicAdd) SHOAL_AS_FUNCTION(atomicSub) SHOAL_AS_FUNCTION(atomicAnd)
 SHOAL_AS_FUNCTION(atomicOr) SHOAL_AS_FUNCTION(atomicXor) SHOAL_AS_FUNCTION(atomicMin)

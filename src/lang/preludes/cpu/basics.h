@@ -81,7 +81,7 @@ template <class Bits> struct shoal_any {
 #define SHOAL_BITS_AS(type, value)                                                                 \
     ({                                                                                             \
         SHOAL_AUTO shoal_from = (value);                                                           \
-        type shoal_to = 0;                                                                         \
+        type shoal_to = {0};                                                                       \
         __builtin_memcpy(&shoal_to, &shoal_from,                                                   \
                          sizeof shoal_to < sizeof shoal_from ? sizeof shoal_to                     \
                                                              : sizeof shoal_from);                 \

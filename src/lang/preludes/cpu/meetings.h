@@ -81,16 +81,16 @@ SHOAL_INLINE uint shoal_count_votes(uint met, bool vote)
         shoal_lanes;                                                                               \
     })
 
-/* A lane that reads one that took no part gets its own value. */
+/* A lane that reads one that took no part gets 0. CUDA leaves that undefined, but published sums
+ * over part of a warp count on it. */
 #define SHOAL_SHUFFLE(source, mask, value, operand, width, ...)                                    \
     ({                                                                                             \
         SHOAL_AUTO shoal_own = +(value);                                                           \
         SHOAL_ASSERT(sizeof shoal_own <= sizeof(uint64_t), "a shuffle moves at most 8 bytes");     \
         uint shoal_source = source(shoal_lane(), operand, width) % warpSize;                       \
         uint shoal_met = SHOAL_WARP_HOOK(mask, SHOAL_BITS_AS(uint64_t, shoal_own));                \
-        shoal_met >> shoal_source & 1                                                              \
-            ? SHOAL_BITS_AS(__typeof__(shoal_own), shoal_offered_by(shoal_source))                 \
-            : +shoal_own;                                                                          \
+        SHOAL_BITS_AS(__typeof__(shoal_own),                                                       \
+                      shoal_met >> shoal_source & 1 ? shoal_offered_by(shoal_source) : 0);         \
     })
 
 #define __shfl_sync(...) SHOAL_SHUFFLE(shoal_lane_at, __VA_ARGS__, warpSize, 0)

@@ -1,0 +1,142 @@
+"""Habits of published kernels, each of which must give right values and check clean."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+from command import assert_fails, shoal
+from launching import output_of, run
+
+PART_OF_A_WARP = """__global__ void k(int *x) {
+    if (threadIdx.x >= 3)
+        return;
+    int sum = threadIdx.x + 1;
+    for (int by = 16; by > 0; by /= 2)
+        sum += __shfl_down_sync(7, sum, by);
+    if (threadIdx.x == 0)
+        *x = sum;
+}"""
+
+EXCHANGE_LOOPS = """#include <cuda/atomic>
+__device__ void grow(float *at, float by) {
+    int *word = reinterpret_cast<int *>(at), guess, found = __float_as_int(*at);
+    do {
+        guess = found;
+        found = atomicCAS(word, guess, __float_as_int(__int_as_float(guess) + by));
+    } while (found != guess);
+}
+__device__ void count(int *at) {
+    for (int guess = *at; atomicCAS(at, guess, guess + 1) != guess;)
+        guess = *at;
+}
+__global__ void k(int *x, float *y) {
+    grow(y, 0.5f);
+    count(x);
+    int guess = x[1];
+    while (atomicCAS(&x[1], guess, guess + 2) != guess)
+        guess = x[1];
+    cuda::atomic_ref<int, cuda::thread_scope_device> most(x[2]), turns(x[3]);
+    most.fetch_max(threadIdx.x, cuda::std::memory_order_relaxed);
+    guess = turns.load(cuda::memory_order_acquire);
+    while (!turns.compare_exchange_weak(guess, guess + 3)) {}
+    cuda::atomic_ref<float>(y[1]) += 2;
+}"""
+
+WIDE_TILES = """#include <cooperative_groups/memcpy_async.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *x, const int *from) {
+    __shared__ int staged[128];
+    auto block = cg::this_thread_block();
+    cg::memcpy_async(block, staged, from, sizeof staged);
+    cg::wait(block);
+    auto tile = cg::tiled_partition<64>(block);
+    int own = staged[threadIdx.x];
+    int found[] = {cg::reduce(tile, own, cg::plus<int>()), cg::inclusive_scan(tile, 1),
+                   cg::exclusive_scan(tile, 2), tile.shfl(own, 40), tile.any(own == 70),
+                   tile.all(own != 70), (int)tile.meta_group_rank()};
+    if (threadIdx.x == 100)
+        memcpy(x, found, sizeof found);
+}"""
+
+LIBRARIES = """#include <cuda_fp16.h>
+#include <type_traits>
+template <class T> __device__ int kind(T &&given) {
+    using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
+    return std::is_integral<Plain>::value + 2 * std::is_signed_v<Plain> + std::move(given);
+}
+__global__ void __maxnreg__(64) k(float *x) {
+    half own = __int2half_rn(threadIdx.x);
+    own++;
+    half sum = -own * own + __shfl_xor_sync(3, own, 1);
+    half2 pair = __shfl_xor_sync(3, __hmax2(h2exp2(__half2half2(own)), {0, 5}), 1);
+    if (threadIdx.x)
+        return;
+    const unsigned ten = 10;
+    x[0] = sum, x[1] = pair.x, x[2] = pair.y, x[3] = kind(ten), x[4] = kind(0.0);
+    sincospif(1.5f, &x[5], &x[6]);
+    x[7] = cospi(3.0) + std::clamp(9, 0, 4) + llmax(-1, 2) + __double2ll_rd(1.9);
+}"""
+
+STAGED_SCAN = """#ifndef __linux__
+#error "this system is unknown"
+#endif
+#include <cuda/std/array>
+#include <cuda_pipeline.h>
+__device__ int add_neighbour(volatile int *row) {
+    int sum = row[threadIdx.x] + row[threadIdx.x ^ 1];
+    __syncthreads();
+    row[threadIdx.x] = sum;
+    return row[threadIdx.x];
+}
+__global__ void k(int *x) {
+    __shared__ int row[2];
+    __pipeline_memcpy_async(row + threadIdx.x, x + threadIdx.x, sizeof(int));
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+    cuda::std::array<int, 2> terms = {add_neighbour(row), 10};
+    for (int term : terms)
+        x[threadIdx.x] += term;
+}"""
+
+
+def check(source, words):
+    Path("k.cu").write_text(source)
+    return shoal("check", "k.cu", *shlex.split(words))
+
+
+@pytest.mark.parametrize("command", [run, check])
+@pytest.mark.parametrize(
+    ("source", "words", "expected"),
+    [
+        (PART_OF_A_WARP, "--block 32 x=out:1", "x = 6\n"),
+        (
+            EXCHANGE_LOOPS,
+            "--grid 2 --block 8 x=zeros:4 y=zeros:2 --print y",
+            "y = 8 32\nx = 16 32 7 48\n",
+        ),
+        (WIDE_TILES, "--block 128 x=out:7 from=iota:128", "x = 6112 37 72 104 1 0 1\n"),
+        (LIBRARIES, "--block 2 x=out:8", "x = 1 4 5 11 2 -1 0 6\n"),
+        (STAGED_SCAN, "--block 2 x=list:1,2", "x = 14 15\n"),
+    ],
+    ids=["part of a warp", "exchange loops", "wide tiles", "libraries", "staged scan"],
+)
+def test_habit(command, source, words, expected):
+    assert output_of(command(source, words + " --print x")) == expected
+
+
+def test_a_read_beside_an_exchange_still_races():
+    source = """__global__ void k(int *x, int *y) {
+        int other = *y;
+        atomicCAS(x, other, 1);
+        atomicAdd(y, 1);
+    }"""
+    result = check(source, "--block 2 x=zeros:1 y=zeros:1")
+    assert result.returncode == 1
+    assert b"race on y[0]" in result.stdout
+
+
+@pytest.mark.parametrize("allocation", ["(int *)malloc(4)", "new int"])
+def test_allocation_is_refused(allocation):
+    result = run(f"__global__ void k(int *x) {{ *x = *{allocation}; }}", "x=out:1")
+    assert_fails(result, 2, "k.cu:1: error: a kernel can't allocate memory")
