@@ -115,11 +115,11 @@ static shoal_status take_tables(shoal_sort_run *run, radix_plan *plan)
 
 static shoal_status prepare(shoal_sort_run *run, size_t word_bytes, radix_plan *plan)
 {
-    while (!run->program) {
+    do {
         plan->recipe =
             shoal_radix_recipe(run->device, run->parameters, class_of(run->task), word_bytes);
         RETURN_IF_FAILED(shoal_take_program(run, &plan->recipe));
-    }
+    } while (!run->program);
     RETURN_IF_FAILED(take_tables(run, plan));
     if (run->task->item_bytes)
         RETURN_IF_FAILED(

@@ -61,7 +61,7 @@ static void conditions_are_evaluated_as_in_c(void **state)
         "(1 ? 2 : 3) == 2 && (0 ? 1 : 0 ? 2 : 3) == 3 && (1 || 1 / 0) && !(0 && 1 / 0)",
         "0x10 == 020 && 0b11 == 3 && 1ULL << 40 > UINT32_MAX && (6 & 3 | 8 ^ 1) == 11",
         "'a' == 97 && '\\n' == 10 && '\\0' == 0 && '\\x41' == 65 && true && !unknown",
-        "defined INT_MAX && defined(SHOAL_TARGET_CPU) && !defined(SHOAL_TARGET_CUDA) && "
+        "defined INT_MAX && defined(SHOAL_TARGET_CPU) && !defined(SHOAL_TARGET_CUDA)",
         "__cplusplus",
         "defined __CUDACC__ && __CUDA_ARCH__ == 750 && CUDART_VERSION >= 9000",
         "__has_include(<cuda.h>) && !__has_include(\"absent.h\") && !__has_feature(any)",
