@@ -42,14 +42,16 @@ def random_keys(dtype: str, n: int, seed: int) -> Array:
 
 def cases_of(dtype: str, n: int) -> Iterator[Case]:
     a, few = random_keys(dtype, n, 1), random_keys(dtype, FEW_KEYS, 2)
-    # The first key, which comes last, has ties for the second to break.
-    keys = (a, np.random.default_rng(3).choice(random_keys(dtype, 1000, 4), n))
     stable = 'np.argsort(kind="stable")'
     numpy_argsort = partial(np.argsort, a, kind="stable")
     yield Case("argsort", stable, partial(shoal.argsort, a, threads=1), numpy_argsort, 10)
     yield Case("sort", "np.sort", partial(shoal.sort, a, threads=1), partial(np.sort, a), 1.25)
-    ours = partial(shoal.lexsort, keys, threads=1)
-    yield Case("lexsort of two", "np.lexsort", ours, partial(np.lexsort, keys), 8)
+    for values in (1000, 100_000, n):
+        # The key that counts most comes last. With fewer values it leaves more ties to the other.
+        keys = (a, np.random.default_rng(3).choice(random_keys(dtype, values, 4), n))
+        ours = partial(shoal.lexsort, keys, threads=1)
+        work = f"lexsort of two, the first drawn from {values:,}"
+        yield Case(work, "np.lexsort", ours, partial(np.lexsort, keys), 8)
     for name in ("sort", "argsort"):
         ours, peer = (partial(getattr(module, name), few) for module in (shoal, np))
         yield Case(f"{name} of {FEW_KEYS}", f"np.{name}", ours, peer, 0.5, FEW_KEYS_CALLS)

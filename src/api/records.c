@@ -64,7 +64,11 @@ shoal_status shoal_sort_records(void *records, size_t n, size_t record_size,
         return SHOAL_OK;
     RETURN_IF_FAILED(
         shoal_acquire_scratch(&call, shoal_records_need, (shoal_shape){n, record_size, 0}));
-    shoal_row_keys keys = {field_count, call.options.flags, NULL, fields, records, record_size};
+    shoal_row_keys keys = {.count = field_count,
+                           .flags = call.options.flags,
+                           .fields = fields,
+                           .records = records,
+                           .record_bytes = record_size};
     shoal_cpu_sort_records(records, n, &keys, &call.job, call.scratch);
     return end_call(&call);
 }

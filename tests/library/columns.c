@@ -1,4 +1,5 @@
 /* shoal_argsort_columns against the reference. */
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +59,41 @@ static void random_columns(void **state)
 {
     (void)state;
     run_trials(check_columns);
+}
+
+/* Few values get codes, and more get buckets. Among them are zeros and NaNs of both signs. */
+static void categories_in_the_first_column(void **state)
+{
+    (void)state;
+    enum { ROWS = 300000 };
+    static double first[ROWS];
+    static uint32_t second[ROWS], indices[ROWS], expected[ROWS];
+    const double unusual[] = {0.0, -0.0, NAN, -NAN};
+    const size_t value_counts[] = {5, 1000, 16382, 16383, 100000};
+    for (size_t turn = 0; turn < 5; turn++) {
+        for (size_t row = 0; row < ROWS; row++) {
+            size_t value = random_size(value_counts[turn] + 4);
+            first[row] = value < 4 ? unusual[value] : (double)value * (value % 2 ? 0.1 : -0.1);
+            second[row] = (uint32_t)random_size(50);
+        }
+        const shoal_column columns[] = {
+            {.keys = first, .type = SHOAL_F64, .flags = turn % 2 ? SHOAL_DESCENDING : 0},
+            {.keys = second, .type = SHOAL_U32}};
+        assert_int_equal(shoal_argsort_columns(columns, 2, ROWS, indices, SHOAL_U32,
+                                               SHOAL_OPTIONS(.threads = turn % 4 == 0 ? 3 : 1)),
+                         SHOAL_OK);
+
+        /* Two stable sorts, the less significant key first, give the same order. */
+        static double gathered[ROWS];
+        assert_int_equal(shoal_argsort(second, ROWS, SHOAL_U32, expected, SHOAL_U32, NULL),
+                         SHOAL_OK);
+        for (size_t row = 0; row < ROWS; row++)
+            gathered[row] = first[expected[row]];
+        assert_int_equal(shoal_sort_pairs(gathered, ROWS, SHOAL_F64, expected, sizeof *expected,
+                                          SHOAL_OPTIONS(.flags = columns[0].flags)),
+                         SHOAL_OK);
+        assert_memory_equal(indices, expected, sizeof indices);
+    }
 }
 
 enum { DEEP_ROWS = 1500, STEP = 9 };
@@ -158,9 +194,9 @@ static void without_memory(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_columns),        cmocka_unit_test(nested_prefixes),
-        cmocka_unit_test(a_column_for_each_row), cmocka_unit_test(bad_arguments),
-        cmocka_unit_test(without_memory),
+        cmocka_unit_test(random_columns),  cmocka_unit_test(categories_in_the_first_column),
+        cmocka_unit_test(nested_prefixes), cmocka_unit_test(a_column_for_each_row),
+        cmocka_unit_test(bad_arguments),   cmocka_unit_test(without_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,8 +14,11 @@ static void check_records(trial test)
     guarded records = guarded_create(table.records, test.n * size, test.where);
     if (test.limits) {
         shoal_sort_job job = trial_job(&test);
-        shoal_row_keys keys = {table.field_count, test.flags,   NULL,
-                               table.fields,      records.data, size};
+        shoal_row_keys keys = {.count = table.field_count,
+                               .flags = test.flags,
+                               .fields = table.fields,
+                               .records = records.data,
+                               .record_bytes = size};
         guarded scratch = trial_scratch(shoal_records_need, (shoal_shape){test.n, size, 0}, &job);
         shoal_cpu_sort_records(records.data, test.n, &keys, &job, as_arena(scratch));
         guarded_destroy(scratch);

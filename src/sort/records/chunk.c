@@ -107,7 +107,8 @@ static chunk_end plan_pieces(const shoal_row_keys *keys, reading *plan)
             size_t text_bytes = left - piece.has_marker;
             return (chunk_end){{at.column, at.offset + text_bytes}, text_bytes};
         }
-        left -= rest;
+        /* Codes alone are sorted by counting, which leaves runs that fit the cache. */
+        left = at.column == 0 && keys->leading_codes ? 0 : left - rest;
         at = (key_cursor){at.column + 1, 0};
     }
     return (chunk_end){at, 0};

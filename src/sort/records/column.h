@@ -20,6 +20,9 @@ static inline size_t stored_size(shoal_type type, size_t size)
 /* With its final flags, size and stride. */
 ALWAYS_INLINE shoal_column column_at(const shoal_row_keys *keys, size_t index)
 {
+    if (index == 0 && keys->leading_codes)
+        return (shoal_column){keys->leading_codes, SHOAL_U16, 0, sizeof(uint16_t),
+                              sizeof(uint16_t)};
     shoal_column column;
     if (keys->columns) {
         column = keys->columns[index];

@@ -1,7 +1,9 @@
 #include "sort/records/records.h"
 
 #include "sort/records/buckets.h"
+#include "sort/records/categories.h"
 #include "sort/records/column.h"
+#include "sort/records/column_buckets.h"
 #include "sort/records/permute.h"
 #include "sort/records/ranges.h"
 #include "sort/records/rows.h"
@@ -18,10 +20,42 @@ static void narrow_range(void *context, size_t first, size_t end)
         own.indices[i] = (uint32_t)(own.order ? own.order[i] : i);
 }
 
+/* Rows that fit the cache are gathered too quickly for codes to pay. */
+static size_t codes_bytes(size_t n, const shoal_sort_limits *limits)
+{
+    return n > limits->leaf_keys ? n * sizeof(uint16_t) : 0;
+}
+
+static bool try_with_codes(shoal_row_keys keys, size_t n, stored_u64 *order,
+                           const shoal_sort_job *job, shoal_arena scratch)
+{
+    const shoal_column leading = column_at(&keys, 0);
+    const size_t bytes = codes_bytes(n, job->limits);
+    if (bytes == 0 || !shoal_is_type(leading.type))
+        return false;
+    if (leading.size > sizeof(uint16_t)) {
+        uint16_t *codes = arena_take(&scratch, bytes);
+        if (!shoal_try_coding_categories(&leading, n, codes, job, scratch))
+            return false;
+        keys.leading_codes = codes;
+    }
+    shoal_order_rows(&keys, n, order, job, scratch);
+    return true;
+}
+
+static void order_columns(const shoal_row_keys *keys, size_t n, stored_u64 *order,
+                          const shoal_sort_job *job, shoal_arena scratch)
+{
+    if (keys->count == 1 || !(try_with_codes(*keys, n, order, job, scratch) ||
+                              shoal_try_order_in_buckets(keys, n, order, job, scratch)))
+        shoal_order_rows(keys, n, order, job, scratch);
+}
+
 size_t shoal_columns_need(shoal_shape shape, const shoal_sort_job *job)
 {
     size_t order_bytes = shape.item_bytes == sizeof(uint64_t) ? 0 : shape.n * sizeof(uint64_t);
-    return arena_bytes(order_bytes) + shoal_order_rows_need(shape, job);
+    return arena_bytes(order_bytes) + arena_bytes(codes_bytes(shape.n, job->limits)) +
+           shoal_order_rows_need(shape, job);
 }
 
 void shoal_cpu_argsort_columns(const shoal_row_keys *keys, size_t n, void *indices,
@@ -33,13 +67,13 @@ void shoal_cpu_argsort_columns(const shoal_row_keys *keys, size_t n, void *indic
         if (in_order)
             shoal_identity_order(indices, n, threads);
         else
-            shoal_order_rows(keys, n, indices, job, scratch);
+            order_columns(keys, n, indices, job, scratch);
         return;
     }
     stored_u64 *order = NULL;
     if (!in_order) {
         order = arena_take(&scratch, n * sizeof *order);
-        shoal_order_rows(keys, n, order, job, scratch);
+        order_columns(keys, n, order, job, scratch);
     }
     for_ranges(threads, n, narrow_range, &(narrowing){order, indices});
 }

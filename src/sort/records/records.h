@@ -17,6 +17,7 @@ typedef struct shoal_row_keys {
     const shoal_field *fields;
     const void *records;
     size_t record_bytes;
+    const uint16_t *leading_codes; /* if not NULL, they stand for the first key */
 } shoal_row_keys;
 
 shoal_need shoal_pairs_need;

@@ -3,7 +3,10 @@ target_sources(shoal_objects PRIVATE
   api/records.c
   sort/records/bucket_map.c
   sort/records/buckets.c
+  sort/records/categories.c
   sort/records/chunk.c
+  sort/records/column_buckets.c
+  sort/records/dealing.c
   sort/records/in_order.c
   sort/records/merger.c
   sort/records/pairs.c
