@@ -1,6 +1,7 @@
 /* Which parts of the common prelude a source may use. Reading them all would take longer than all
  * the rest of loading a small program from the cache. A wrong yes only costs that time. */
 #include <string.h>
+#include <strings.h>
 
 #include "lang/preprocess.h"
 
@@ -36,7 +37,11 @@ static bool may_be_an_intrinsic(lang_context *context, const lang_word *word)
     spend(context, STEPS_A_SEARCH);
     lang_text definition = {0};
     shoal_lang_print(context, &definition, "#define %s", word->text);
-    return strstr(shoal_intrinsics_prelude, definition.bytes);
+    /* The whole name must match, or every `offset` would be taken for offsetof. */
+    for (const char *at = shoal_intrinsics_prelude; (at = strstr(at, definition.bytes)); at++)
+        if (at[definition.length] == ' ' || at[definition.length] == '(')
+            return true;
+    return false;
 }
 
 void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
@@ -45,6 +50,7 @@ void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
     bool has_types = false;
     bool has_intrinsics = false;
     bool has_std = false;
+    bool has_ring = false;
     for (size_t i = 0; i < tokens.count; i++) {
         lang_word *word = tokens.at[i].word;
         has_types |=
@@ -55,7 +61,10 @@ void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
         has_types = has_types || may_be_a_type(word);
         has_intrinsics = has_intrinsics || may_be_an_intrinsic(context, word);
         has_std |= strcmp(word->text, "std") == 0;
+        has_ring |= strncasecmp(word->text, "shoal_ring", strlen("shoal_ring")) == 0;
     }
+    if (has_ring)
+        *wanted++ = "SHOAL_WANTS_RING";
     if (has_types)
         *wanted++ = "SHOAL_WANTS_TYPES";
     if (has_intrinsics)

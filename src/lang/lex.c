@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/compiler.h"
 #include "lang/preprocess.h"
 
 static bool is_digit(char c)
@@ -14,9 +15,13 @@ static bool is_name_part(char c)
            c == '$' || (unsigned char)c >= 0x80;
 }
 
-static bool is_one_of(char c, const char *set)
+/* Inlined with a literal set this is a few comparisons, where strchr stays a call. */
+ALWAYS_INLINE bool is_one_of(char c, const char *set)
 {
-    return c && strchr(set, c);
+    bool is_member = false;
+    for (size_t i = 0; i < strlen(set); i++)
+        is_member |= c == set[i];
+    return is_member;
 }
 
 static bool ends_line(const char *text, size_t at, size_t length)

@@ -33,7 +33,7 @@ bool shoal_lang_evaluate(lang_context *context, const lang_token *tokens, size_t
 
 /* extras.c. The definitions that make the common prelude include what the tokens may use, and then
  * a NULL. */
-enum { EXTRA_COUNT = 3 };
+enum { EXTRA_COUNT = 4 };
 void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
                             const char *wanted[EXTRA_COUNT + 1]);
 

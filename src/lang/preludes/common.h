@@ -10,10 +10,12 @@
 #define __SHOAL__ 1
 
 #include <shoal/constants.h>
-#include <shoal/ring.h>
 #include <shoal/split.h>
 
 /* The rest is read only for a source that may use it: see lang/extras.c. */
+#ifdef SHOAL_WANTS_RING
+#include <shoal/ring.h>
+#endif
 #ifdef SHOAL_WANTS_TYPES
 #include <shoal/runtime.h>
 #include <shoal/vectors.h>
