@@ -20,6 +20,10 @@ static bool argsort_numbers(const array_job *job, const lanes *all, size_t kept,
     const shoal_options *options = &job->asked->table.sort;
     if (all->count == 0)
         return true;
+    /* Only the sorts of one array run on a device, or by a chosen algorithm. */
+    if (all->count == 1 && kept == all->length)
+        return io_succeeded(shoal_argsort(all->items, kept, type, positions, SHOAL_I64, options),
+                            all->file, error);
     const shoal_status status =
         kept == all->length ? shoal_argsort_rows(all->items, all->count, all->length, type,
                                                  positions, SHOAL_I64, options)
@@ -46,9 +50,14 @@ bool argsort_lanes(const array_job *job, const lanes *all, size_t kept, int64_t 
 
 static bool sort_numbers(const array_job *job, lanes *all, size_t kept, io_error *error)
 {
-    if (all->count > 0 && !io_succeeded(shoal_sort_rows(all->items, all->count, all->length,
-                                                        job->layout.type, &job->asked->table.sort),
-                                        all->file, error))
+    const shoal_type type = job->layout.type;
+    const shoal_options *options = &job->asked->table.sort;
+    shoal_status status = SHOAL_OK;
+    if (all->count == 1)
+        status = shoal_sort(all->items, all->length, type, options);
+    else if (all->count > 1)
+        status = shoal_sort_rows(all->items, all->count, all->length, type, options);
+    if (!io_succeeded(status, all->file, error))
         return false;
     keep_start_of_rows(all->items, all->count, all->length * all->item_size, kept * all->item_size);
     all->length = kept;
@@ -125,7 +134,7 @@ double working_bytes_of(const array_job *job)
 {
     enum {
         POSITION = sizeof(int64_t),
-        FOR_COLUMNS = 17,
+        FOR_COLUMNS = 19,
         FOR_SELECTION = 25,
         FEW_SELECTED = 1 << 14, /* whose scratch is within what each thread is allowed */
         TIME_MARK = 2

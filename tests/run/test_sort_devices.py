@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 
 import numpy as np
@@ -23,6 +24,19 @@ def test_sort_gives_the_same_bytes(device, algorithm):
     keys[::7], keys[::11], keys[5] = np.nan, -0.0, np.inf
     output = sort("--type=f32", "--device", device, "--algorithm", algorithm, stdin=keys.tobytes())
     assert output == np.sort(keys, kind="stable").tobytes()
+
+
+@pytest.mark.parametrize(
+    "words", ["--type=f32", "--type=f32 --argsort", "--type=f32 --memory=1K", ""]
+)
+def test_sort_runs_on_the_device(device, words, tmp_path):
+    if device == "cpu":
+        pytest.skip("the CPU's sorts launch no kernel")
+    given = np.array([3, 1, 2] * 100, "f4").tobytes() if words else b"3\n1\n2\n"
+    env = {**os.environ, "SHOAL_TRACE": str(tmp_path / "trace.json")}
+    output = sort(*words.split(), "--device", device, stdin=given, env=env)
+    assert output == sort(*words.split(), stdin=given)
+    assert '"grid"' in (tmp_path / "trace.json").read_text()
 
 
 def test_auto_sorts_text():
