@@ -1,5 +1,5 @@
 /* shoal sort, on one lane that doesn't fit the budget. A record is an item, with numbers in the
- * host's byte order. For --argsort its position follows it. */
+ * host's byte order. For --argsort its position follows it, as the low bytes of an int64. */
 #include <stdlib.h>
 
 #include "diagnostics.h"
@@ -9,6 +9,8 @@
 #include "sort_array.h"
 
 enum { GATHERED_BYTES = 1 << 18, PREFETCH_ITEMS = 24 };
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a position's low bytes come first");
 
 typedef struct large_array {
     const array_job *job;
@@ -117,11 +119,14 @@ static void add_positions(const large_array *large, const io_batch *batch, size_
 {
     const int64_t *order = large->orders[batch->slot] + first;
     const int64_t base = (int64_t)large->first_positions[batch->slot];
-    const size_t step = large->record_size;
+    const size_t step = large->record_size, size = step - large->job->item_size;
     char *target = large->gathered + large->job->item_size;
     for (size_t i = 0; i < count; i++) {
         const int64_t position = base + order[i];
-        memcpy(target + i * step, &position, sizeof position);
+        if (size == sizeof position)
+            memcpy(target + i * step, &position, sizeof position);
+        else
+            memcpy(target + i * step, &position, sizeof(uint32_t));
     }
 }
 
@@ -133,10 +138,12 @@ static bool write_batch(const large_array *large, io_batch *batch, io_output *ou
     const bool is_final = output == large->output;
     const bool has_positions = job->asked->wants_indices;
     const size_t offset = is_final && has_positions ? job->item_size : 0;
-    const size_t step = large->record_size - offset;
+    const size_t step = offset > 0 ? sizeof(int64_t) : large->record_size;
     const bool is_in_place = sorts_in_place(job, batch->count, batch->kept);
     const size_t at_once = is_in_place ? batch->kept : GATHERED_BYTES / step + 1;
     char *data = is_in_place ? batch->data : large->gathered;
+    if (offset > 0) /* for the high bytes of short positions */
+        memset(large->gathered, 0, io_least(at_once, batch->kept) * step);
     for (size_t first = 0; first < batch->kept; first += at_once) {
         const size_t count = io_least(at_once, batch->kept - first);
         if (!is_in_place)
@@ -212,7 +219,7 @@ static bool sort_or_check(large_array *large, io_error *error)
     const io_budget *budget = &job->asked->budget;
     const size_t overhead = overhead_of(job);
     large->batch_items = io_most(io_share_of(budget) / (large->record_size + overhead), 1);
-    const size_t gathered_bytes = GATHERED_BYTES + large->record_size;
+    const size_t gathered_bytes = GATHERED_BYTES + large->record_size + sizeof(int64_t);
     large->gathered = io_resize(NULL, gathered_bytes + 3 * job->item_size, 1, job->file, error);
     if (large->gathered == NULL)
         return false;
@@ -227,10 +234,19 @@ static bool sort_or_check(large_array *large, io_error *error)
     return succeeded;
 }
 
+/* The runs' size sets the time, so positions are short where a header shows that they can be. */
+static size_t position_size_of(const array_job *job)
+{
+    if (!job->asked->wants_indices)
+        return 0;
+    return !job->asked->is_raw && job->layout.count <= UINT32_MAX ? sizeof(uint32_t)
+                                                                  : sizeof(int64_t);
+}
+
 int sort_large_array(const array_job *job, io_input *input, io_output *output)
 {
     io_keep_memory_tight();
-    const size_t record_size = job->item_size + (job->asked->wants_indices ? sizeof(int64_t) : 0);
+    const size_t record_size = job->item_size + position_size_of(job);
     large_array large = {job, input, output, input->offset, record_size, .is_reading = true};
     io_error error;
     const bool succeeded = sort_or_check(&large, &error);
