@@ -106,9 +106,13 @@ def typed_array(parameter: Parameter, value: Any) -> Array:
         return np.asarray(value)
     if not isinstance(value, list | tuple | range) or parameter.dtype is None:
         raise TypeError(f"{_spell(parameter)} takes an array, not a {type(value).__name__}")
-    array = np.array(value, parameter.dtype)
+    problem = f"{_spell(parameter)} can't hold the values of this list"
+    try:
+        array = np.array(value, parameter.dtype)
+    except OverflowError as error:
+        raise ArgumentError(problem) from error
     if array.dtype.kind != "f" and not np.array_equal(array, np.array(value, object)):
-        raise ArgumentError(f"{_spell(parameter)} can't hold the values of this list")
+        raise ArgumentError(problem)
     return array
 
 

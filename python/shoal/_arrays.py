@@ -47,10 +47,9 @@ def as_array(data: Any) -> Array:
         _require_host_memory(data)
         if not any(hasattr(data, protocol) for protocol in _ARRAY_PROTOCOLS):
             return _from_dlpack(data)
-    if isinstance(data, list | tuple) and data and isinstance(data[0], np.ndarray):
-        for row in data:
-            _unmasked(row)
-    return _unmasked(np.asanyarray(data))
+    array = _unmasked(np.asanyarray(data))
+    _require_unmasked_rows(data, array.ndim)
+    return array
 
 
 def view_of(data: Any) -> Array | None:
@@ -72,6 +71,13 @@ def _unmasked(array: Array) -> Array:
     if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
         raise TypeError("shoal can't take masked arrays; pass a.compressed() or a.filled(value)")
     return array
+
+
+def _require_unmasked_rows(data: Any, axes: int) -> None:
+    """Joining the rows of a list drops their masks."""
+    if axes > 1 and isinstance(data, list | tuple):
+        for row in data:
+            _require_unmasked_rows(_unmasked(row), axes - 1)
 
 
 def _require_host_memory(data: Any) -> None:

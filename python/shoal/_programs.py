@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _native
 from ._arguments import laid_out, typed_array
-from ._arrays import Array
+from ._arrays import Array, view_of
 from ._devices import Device, handle_of
 from ._errors import ArgumentError
 from ._kernels import Kernel
@@ -61,7 +61,9 @@ class Program:
     def write(self, variable: str, values: Any) -> None:
         """Set a variable, from its start, to a number, a list or an array of its type."""
         buffer = _native.find_variable(self._handle, variable)
-        array = typed_array(self._variable(variable), [values] if np.isscalar(values) else values)
+        given = [values] if np.isscalar(values) else values
+        view = view_of(given)
+        array = typed_array(self._variable(variable), given if view is None else view)
         if array.nbytes > (size := _native.buffer_size(buffer)):
             raise ArgumentError(f"{variable} has {size} bytes, too few for {array.nbytes}")
         _native.write_buffer(self._device, buffer, laid_out(array))

@@ -194,7 +194,8 @@ def lexsort(
 
 
 def _key_arrays(keys: Sequence[Data] | Data) -> list[Array]:
-    if isinstance(keys, list | tuple):
+    # Stacking separate keys would round them to one dtype.
+    if isinstance(keys, Sequence) and not isinstance(keys, memoryview):
         arrays = [as_array(key) for key in keys]
     else:
         stacked = np.asarray(as_array(keys))

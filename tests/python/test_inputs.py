@@ -1,6 +1,7 @@
 """What the sorts take besides plain arrays, and what they refuse."""
 
 import array
+import collections
 import ctypes
 
 import ml_dtypes
@@ -108,6 +109,12 @@ def test_lexsort_of_a_matrix():
     keys = np.random.default_rng(1).integers(0, 3, (3, 50))
     assert_same(shoal.lexsort(keys), np.lexsort(keys))
     assert_same(shoal.lexsort(keys, descending=True), np.lexsort(-keys))
+    assert_same(shoal.lexsort(memoryview(keys)), np.lexsort(keys))
+
+
+def test_lexsort_keeps_the_dtypes_in_any_sequence():
+    keys = collections.deque([np.array([2**53 + 1, 2**53]), np.ones(2)])
+    assert shoal.lexsort(keys).tolist() == [1, 0]
 
 
 @every_sort
@@ -120,7 +127,7 @@ def test_other_dtypes_are_refused(call, dtype):
 @every_sort
 def test_masked_arrays_are_refused(call):
     masked = np.ma.array([2, 1], mask=[0, 1])
-    for a in (masked, [masked, masked]):
+    for a in (masked, [masked, masked], [[1, 2], masked], [[masked]]):
         with pytest.raises(TypeError, match="masked"):
             call(a)
 

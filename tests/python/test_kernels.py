@@ -135,6 +135,16 @@ def test_structs_and_variables():
         weigh.launch({"width": 3}, grid=1, block=1)
     with pytest.raises(shoal.ArgumentError, match="12 bytes"):
         program.write("weights", floats(4))
+
+
+def test_a_variable_takes_what_a_pointer_takes():
+    program = shoal.compile("__device__ int pair[2]; __global__ void clear() { pair[0] = 0; }")
+    program.write("pair", memoryview(np.array([4, 5], np.int32)))
+    with pytest.raises(TypeError, match="masked"):
+        program.write("pair", np.ma.array([1, 2], np.int32, mask=[0, 1]))
+    with pytest.raises(shoal.ArgumentError, match="can't hold"):
+        program.write("pair", [2**40])
+    assert program.read("pair").tolist() == [4, 5]
     with pytest.raises(shoal.ArgumentError, match="heights"):
         program.read("heights")
 
