@@ -304,6 +304,14 @@ element_type element_for(const shoal_parameter_info *parameter)
     return (element_type){parameter->size % sizeof(uint32_t) == 0 ? SHOAL_U32 : SHOAL_U8, false};
 }
 
+/* A typedef or a template hides the ring's name, which leaves only its size to go by. */
+static bool may_be_a_ring(const shoal_parameter_info *parameter)
+{
+    const size_t slot_bytes = shoal_ring_bytes(2) - shoal_ring_bytes(1);
+    return (parameter->flags & SHOAL_PARAMETER_STRUCT) &&
+           parameter->size == shoal_ring_bytes(1) - slot_bytes;
+}
+
 static int make_buffer(recipe *asked, const char *text)
 {
     const shoal_parameter_info *parameter = asked->value->parameter;
@@ -312,6 +320,8 @@ static int make_buffer(recipe *asked, const char *text)
         return take_word(asked, "ring")
                    ? make_ring(asked)
                    : fail_usage("%s is a ring: give %s=ring:CAPACITY", asked->name, asked->name);
+    if (may_be_a_ring(parameter) && take_word(asked, "ring"))
+        return make_ring(asked);
     const shoal_type named = take_type(asked);
     if (named != 0) {
         if (!may_hold(asked->element, named) && !(parameter->flags & SHOAL_PARAMETER_STRUCT))

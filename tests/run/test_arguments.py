@@ -33,6 +33,8 @@ SOURCE = (
     "__global__ void keep(float *x, const uint8_t *y, int n) { if (n) x[0] = y[0]; }\n"
     "__global__ void swap(struct pair *p) { float a = p->a; p->a = p->b; p->b = a; }\n"
     "__global__ void push(shoal_ring *r) { shoal_ring_push(r, 7); shoal_ring_push(r, 8); }\n"
+    "typedef shoal_ring inbox;\n"
+    "__global__ void post(inbox *r) { shoal_ring_push(r, 9); }\n"
 )
 
 
@@ -112,6 +114,8 @@ def test_structs_and_rings():
     assert output_of(kernel("push", "r=ring:5 --print r")) == "r = 7 8\n"
     assert output_of(kernel("push", "r=ring:1 --print r")) == "r = 7\n"
     assert_fails(kernel("push", "r=zeros:500"), 2, "r=ring:CAPACITY")
+    assert output_of(kernel("post", "r=ring:2 --print r")) == "r = 9\n"
+    assert_fails(kernel("swap", "p=ring:2"), 2, "unknown form 'ring:'")
 
 
 def test_an_output_left_unwritten_gets_a_warning():
