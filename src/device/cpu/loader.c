@@ -43,18 +43,21 @@ static void lock_for_fork(void)
     holds_for_fork = pthread_rwlock_timedwrlock(&lock, &deadline) == 0;
 }
 
-static void unlock_in_parent(void)
+static void unlock_after_fork(void)
 {
     if (holds_for_fork)
         (void)pthread_rwlock_unlock(&lock);
 }
 
+/* Unlocking is not enough, since the lock knows its owner and waiters by the parent's threads. But
+ * ThreadSanitizer sees only that. */
 static void reset_in_child(void)
 {
+    unlock_after_fork();
     lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
 __attribute__((constructor)) static void watch_for_fork(void)
 {
-    (void)pthread_atfork(lock_for_fork, unlock_in_parent, reset_in_child);
+    (void)pthread_atfork(lock_for_fork, unlock_after_fork, reset_in_child);
 }
