@@ -95,7 +95,8 @@ static void reject(search *state, candidate *one, const shoal_trial *trial)
 {
     one->shown.verdict = trial->verdict;
     one->reason = trial->reason ? strdup(trial->reason) : NULL;
-    one->shown.reason = one->reason ? one->reason : "";
+    const char *fallback = trial->reason ? "there was no memory to keep the reason" : "";
+    one->shown.reason = one->reason ? one->reason : fallback;
     if (state->report.best == &one->shown)
         state->report.best = NULL;
     if (state->report.reference != &one->shown)
