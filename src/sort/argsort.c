@@ -133,15 +133,9 @@ static rank_range bound_ranks(piece *all)
     return is_crowded || can_count_positions(seen, all->n) ? measure_ranks(all) : any;
 }
 
-static shoal_sort_job word_job(const shoal_sort_job *job, unsigned threads)
-{
-    return (shoal_sort_job){shoal_make_order(64, false, 0, false, false), sizeof(uint64_t), threads,
-                            job->limits};
-}
-
 static void sort_words(const piece *task)
 {
-    shoal_sort_job job = word_job(task->job, task->threads);
+    shoal_sort_job job = word_job(task->job->limits, task->threads);
     task->sort(task->words, task->n, &job, task->scratch);
 }
 
@@ -378,7 +372,7 @@ static bool try_in_buckets(piece all, unpacking result)
 
 static size_t need(size_t n, bool with_words, const shoal_sort_job *job)
 {
-    shoal_sort_job for_words = word_job(job, job->threads);
+    shoal_sort_job for_words = word_job(job->limits, job->threads);
     return arena_bytes(job->threads * sizeof(part_state)) +
            arena_bytes(with_words ? n * sizeof(uint64_t) : 0) +
            arena_bytes(bucket_starts_bytes(n, job->limits)) +

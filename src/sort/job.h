@@ -46,6 +46,13 @@ static inline shoal_sort_job on_one_thread(const shoal_sort_job *job)
     return (shoal_sort_job){job->order, job->key_bytes, 1, job->limits};
 }
 
+/* For ranks and packed words: 64-bit unsigned integers, rising. */
+static inline shoal_sort_job word_job(const shoal_sort_limits *limits, unsigned threads)
+{
+    return (shoal_sort_job){shoal_make_order(64, false, 0, false, false), sizeof(uint64_t), threads,
+                            limits};
+}
+
 /* A bare pass over keys is this much quicker than a sort, so a thread needs as many more. */
 enum { SCAN_SPEEDUP = 8 };
 

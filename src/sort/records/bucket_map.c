@@ -1,6 +1,5 @@
 #include "sort/records/bucket_map.h"
 
-#include "base/types.h"
 #include "sort/keys.h"
 #include "sort/sort.h"
 
@@ -14,16 +13,11 @@ static size_t buckets_wanted(size_t n, const shoal_sort_limits *limits)
     return (size_t)1 << (bit_width(wanted) - 1);
 }
 
-static shoal_sort_job rank_job(const shoal_sort_limits *limits)
-{
-    return (shoal_sort_job){shoal_order_of(SHOAL_U64, 0), sizeof(uint64_t), 1, limits};
-}
-
 size_t shoal_bucket_map_bytes(size_t n, const shoal_sort_limits *limits)
 {
     size_t buckets = buckets_wanted(n, limits);
     shoal_shape sample = {.n = buckets * SAMPLES_PER_BUCKET};
-    shoal_sort_job job = rank_job(limits);
+    shoal_sort_job job = word_job(limits, 1);
     return arena_bytes(buckets * CELLS_PER_BUCKET * sizeof(bucket_index)) +
            arena_bytes(sample.n * sizeof(uint64_t)) + shoal_sort_need(sample, &job);
 }
@@ -71,7 +65,7 @@ bool shoal_draw_bucket_map(bucket_map *map, const char *keys, size_t n, size_t s
     sample_ranks(ranks, count, keys, n, stride, job);
     if (goes_one_way(ranks, count))
         return false;
-    shoal_sort_job for_ranks = rank_job(job->limits);
+    shoal_sort_job for_ranks = word_job(job->limits, 1);
     shoal_cpu_sort(ranks, count, &for_ranks, scratch);
 
     /* Half a bucket at each end is left outside, so that outliers don't stretch the cells. */

@@ -114,7 +114,7 @@ static size_t sort_ranks(const coding *task, uint64_t *sorted, const shoal_sort_
         memcpy(sorted + count, known->ranks + 1, known->count * sizeof *sorted);
         count += known->count;
     }
-    const shoal_sort_job job = {shoal_order_of(SHOAL_U64, 0), sizeof *sorted, 1, limits};
+    const shoal_sort_job job = word_job(limits, 1);
     shoal_cpu_sort(sorted, count, &job, NO_SCRATCH);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++)
