@@ -24,7 +24,7 @@ configure() {
 # Unlike GCC's, Clang's warnings don't depend on the optimiser.
 configure_clang() {
     configure clang -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS_RELEASE='-O0 -DNDEBUG' \
-        -DSHOAL_EMBED_PTX=OFF -DSHOAL_PYTHON="$(command -v python3)"
+        -DSHOAL_PYTHON="$(command -v python3)"
 }
 
 run_step() {
