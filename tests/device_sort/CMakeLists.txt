@@ -10,10 +10,7 @@ endforeach()
 add_test(NAME device_sort_cpu COMMAND test_device_sort_cpu)
 add_test(NAME device_sort_host COMMAND test_device_sort_host)
 set_tests_properties(device_sort_host PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED:)
-if(SHOAL_SANITIZE)
-  set_tests_properties(device_sort_host PROPERTIES ENVIRONMENT
-    LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/opencl/leaks.supp)
-else()
+if(NOT SHOAL_SANITIZE)
   # Its time goes to kernels, which the sanitizers don't see.
   add_test(NAME device_sort_shapes COMMAND test_device_sort_shapes cpu)
 endif()

@@ -32,7 +32,3 @@ add_dependencies(opencl_tests test_lang_idioms)
 list(TRANSFORM names PREPEND opencl_)
 set_tests_properties(${names} opencl_idioms PROPERTIES
   LABELS opencl SKIP_REGULAR_EXPRESSION SKIPPED:)
-if(SHOAL_SANITIZE)
-  set_tests_properties(${names} opencl_idioms PROPERTIES ENVIRONMENT
-    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
-endif()
