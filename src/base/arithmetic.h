@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* 2^64 over the golden ratio: a product with it scatters neighbouring numbers over its high bits.
+ */
+#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
+
 static inline size_t min_size(size_t a, size_t b)
 {
     return a < b ? a : b;

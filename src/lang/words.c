@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "lang/context.h"
 
 typedef struct word_group {
@@ -132,7 +133,7 @@ static lang_word **bucket_of(const lang_context *context, const char *text, size
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)text[i]) * UINT64_C(0x9E3779B97F4A7C15);
+        hash = (hash ^ (unsigned char)text[i]) * GOLDEN_RATIO;
     return &context->buckets[(hash >> 32) & (context->bucket_count - 1)];
 }
 

@@ -27,12 +27,15 @@ ALWAYS_INLINE shoal_order order_of_kind(shoal_order order, size_t size, bool is_
      : (size) == 2 ? CALL_FOR_WIDTH(2, order, __VA_ARGS__)                                         \
                    : CALL_FOR_KIND(1, false, order, __VA_ARGS__))
 
-/* WITH_ITEM_SIZE(size, function, arguments...) is function(arguments..., size). */
+/* WITH_ITEM_SIZE(size, function, arguments...) is function(arguments..., size).
+ * Copying an item takes a move or two when its size is a constant, and a call when it isn't. */
 #define WITH_ITEM_SIZE(size, function, ...)                                                        \
     ((size) == 8    ? function(__VA_ARGS__, 8)                                                     \
      : (size) == 4  ? function(__VA_ARGS__, 4)                                                     \
      : (size) == 16 ? function(__VA_ARGS__, 16)                                                    \
      : (size) == 12 ? function(__VA_ARGS__, 12)                                                    \
+     : (size) == 24 ? function(__VA_ARGS__, 24)                                                    \
+     : (size) == 32 ? function(__VA_ARGS__, 32)                                                    \
      : (size) == 2  ? function(__VA_ARGS__, 2)                                                     \
      : (size) == 1  ? function(__VA_ARGS__, 1)                                                     \
                     : function(__VA_ARGS__, size))

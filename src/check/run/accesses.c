@@ -1,6 +1,7 @@
 /* Judging each access: its bounds, whether the memory was written, and whether it races. */
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "check/bits.h"
 #include "check/run/run.h"
 
@@ -94,7 +95,7 @@ void shoal_judge_pending_write(void)
     if (memcmp(pending.before, pending_bytes(), pending.bytes) == 0) {
         race.kind = SHOAL_FINDING_SAME_VALUE;
         for (size_t i = 0; i < pending.bytes; i++)
-            race.detail = (race.detail + (unsigned char)pending.before[i]) * 0x9E3779B97F4A7C15;
+            race.detail = (race.detail + (unsigned char)pending.before[i]) * GOLDEN_RATIO;
     }
     shoal_report(&race);
 }

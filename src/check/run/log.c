@@ -1,6 +1,7 @@
 /* Finding the user's line, and folding sightings into the log. */
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "check/run/run.h"
 
 static bool starts_with(const char *text, const char *start)
@@ -93,7 +94,7 @@ uint64_t shoal_place_of(shoal_caller caller)
 {
     uint64_t digest = 0;
     for (; is_in_module(caller); caller = outer_caller(caller))
-        digest = (digest + caller.address) * 0x9E3779B97F4A7C15;
+        digest = (digest + caller.address) * GOLDEN_RATIO;
     return digest;
 }
 

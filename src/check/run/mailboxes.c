@@ -1,5 +1,6 @@
 /* Hand-offs. A thread's atomics release the clock of its last fence at their addresses, and whoever
  * reads there with an atomic or a volatile acquires it. */
+#include "base/arithmetic.h"
 #include "check/run/run.h"
 
 /* What has been released at an address, either for all, or for the block that has a seat. */
@@ -21,7 +22,7 @@ static mailbox overflow;
 
 static mailbox *find_mailbox(uintptr_t address, uint64_t seat)
 {
-    for (uint64_t i = (address + (seat << 48)) * 0x9E3779B97F4A7C15 >> 24;; i++) {
+    for (uint64_t i = (address + (seat << 48)) * GOLDEN_RATIO >> 24;; i++) {
         mailbox *box = &mailboxes[i & (mailbox_capacity - 1)];
         if (!box->address || (box->address == address && box->seat == seat))
             return box;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "pool/pool.h"
+#include "sort/constants.h"
 #include "sort/records/dealing.h"
-#include "sort/records/item_size.h"
 
 /* Larger rows are gathered about as fast from memory, a whole cache line at a time. */
 enum { ARRAYS = 2, LARGEST_ROW = CACHE_LINE };

@@ -57,7 +57,6 @@ NEVER_INLINE uint16_t find_or_add(dictionary *known, size_t most, size_t home, u
 
 ALWAYS_INLINE void number_rows(const coding *task, size_t part, size_t size, shoal_order order)
 {
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     const unsigned shift = 64 - bit_width(task->most_values * SLOTS_PER_VALUE - 1);
     const shoal_column column = task->column;
     const shoal_range rows = rows_of_part(task, part);
@@ -67,7 +66,7 @@ ALWAYS_INLINE void number_rows(const coding *task, size_t part, size_t size, sho
     uint16_t *codes = task->codes;
     for (size_t row = rows.offset; row < rows.offset + rows.length; row++) {
         const uint64_t rank = load_rank(key_in_row(&column, row), 0, size, order);
-        const size_t home = (rank ^ rank >> 32) * golden_ratio >> shift;
+        const size_t home = (rank ^ rank >> 32) * GOLDEN_RATIO >> shift;
         uint16_t number = slots[home];
         if (UNLIKELY(number == 0 || ranks[number] != rank)) {
             number = find_or_add(known, task->most_values, home, rank);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "pool/pool.h"
-#include "sort/records/item_size.h"
+#include "sort/constants.h"
 
 /* Some CPUs hold every load back until all earlier stores have their addresses. So the addresses
  * for a batch of rows are worked out before any of the stores that use them. */

@@ -1,7 +1,7 @@
 #include "sort/records/merger.h"
 
 #include "base/memory.h"
-#include "sort/records/item_size.h"
+#include "sort/constants.h"
 
 /* In elements: how far ahead to prefetch, and the shortest merges that prefetch and gallop. */
 enum { AHEAD = 8, LONG_MERGE = 1024, GALLOPING_MERGE = 64 };
@@ -14,7 +14,7 @@ typedef struct element_form {
 } element_form;
 
 /* By masks, since compilers turn a conditional into a branch that can't be predicted. */
-ALWAYS_INLINE const char *choose(size_t mask, const char *if_set, const char *if_clear)
+ALWAYS_INLINE const char *choose_item(size_t mask, const char *if_set, const char *if_clear)
 {
     return (const char *)(((uintptr_t)if_set & mask) | ((uintptr_t)if_clear & ~mask));
 }
@@ -23,7 +23,7 @@ ALWAYS_INLINE void take_first(const merger *own, element_form form, stretch *lef
                               char *out)
 {
     size_t from_right = 0 - (size_t)belongs_after(own, form.is_index, left->start, right->start);
-    memcpy(out, choose(from_right, right->start, left->start), form.size);
+    memcpy(out, choose_item(from_right, right->start, left->start), form.size);
     right->start += form.size & from_right;
     left->start += form.size & ~from_right;
 }
@@ -33,7 +33,7 @@ ALWAYS_INLINE void take_last(const merger *own, element_form form, stretch *left
 {
     size_t from_left = 0 - (size_t)belongs_after(own, form.is_index, left->end - form.size,
                                                  right->end - form.size);
-    memcpy(out, choose(from_left, left->end, right->end) - form.size, form.size);
+    memcpy(out, choose_item(from_left, left->end, right->end) - form.size, form.size);
     left->end -= form.size & from_left;
     right->end -= form.size & ~from_left;
 }

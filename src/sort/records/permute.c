@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "sort/records/item_size.h"
+#include "sort/constants.h"
 #include "sort/records/ranges.h"
 
 enum { SLOT = sizeof(uint64_t), LEAST_STRIPE = 2 * CACHE_LINE, MOST_STRIPES = 8 };

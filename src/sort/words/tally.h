@@ -45,8 +45,7 @@ static size_t tally_scratch_bytes(size_t n)
 
 static inline size_t tally_home(word key, unsigned bits)
 {
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-    return key * golden_ratio >> (64 - bits);
+    return key * GOLDEN_RATIO >> (64 - bits);
 }
 
 /* `scratch` has tally_scratch_bytes(n), and `first` is a key that will be counted. */
