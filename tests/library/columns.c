@@ -8,6 +8,8 @@
 #include "library/refusals.h"
 #include "sort/keys.h"
 #include "sort/records/records.h"
+#include "sort/records/rows.h"
+#include "sort/records/two_keys.h"
 
 /* A field's keys, adjacent or with gaps, in memory that ends with the last of them. */
 static guarded copy_column(const random_table *table, size_t index, shoal_column *column)
@@ -94,6 +96,67 @@ static void categories_in_the_first_column(void **state)
                          SHOAL_OK);
         assert_memory_equal(indices, expected, sizeof indices);
     }
+}
+
+enum { TRIPLES = 20000 };
+
+static uint64_t triples[TRIPLES][3];
+
+static int compare_triples(const void *left, const void *right)
+{
+    const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    for (size_t i = 0; i < 3; i++)
+        if (triples[a][i] != triples[b][i])
+            return triples[a][i] < triples[b][i] ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
+/* Checks their order, and returns whether the first two keys were taken at once. */
+static bool check_triples(void)
+{
+    static uint64_t order[TRIPLES], expected[TRIPLES];
+    static uint8_t tied[TRIPLES];
+    shoal_column columns[3];
+    for (size_t i = 0; i < 3; i++)
+        columns[i] = (shoal_column){&triples[0][i], SHOAL_U64, .stride = sizeof *triples};
+    for (size_t row = 0; row < TRIPLES; row++)
+        expected[row] = row;
+    qsort(expected, TRIPLES, sizeof *expected, compare_triples);
+    assert_int_equal(shoal_argsort_columns(columns, 3, TRIPLES, order, SHOAL_U64, NULL), SHOAL_OK);
+    assert_memory_equal(order, expected, sizeof order);
+
+    const shoal_sort_job job = word_job(&shoal_default_limits, 1);
+    guarded scratch = trial_scratch(shoal_order_rows_need, (shoal_shape){.n = TRIPLES}, &job);
+    const bool at_once =
+        shoal_try_order_by_two_keys(&(shoal_row_keys){.count = 3, .columns = columns}, TRIPLES,
+                                    order, tied, &job, as_arena(scratch));
+    guarded_destroy(scratch);
+    for (size_t i = 1; at_once && i < TRIPLES; i++)
+        assert_int_equal(
+            tied[i], memcmp(triples[order[i]], triples[order[i - 1]], 2 * sizeof **triples) == 0);
+    return at_once;
+}
+
+static void keys_that_differ_below_their_tops(void **state)
+{
+    (void)state;
+    for (size_t row = 0; row < TRIPLES; row++) {
+        triples[row][0] = random_size(3000) * GOLDEN_RATIO + (random_size(20) == 0);
+        triples[row][1] = random_size(10) * GOLDEN_RATIO + (random_size(20) == 0);
+        triples[row][2] = random_size(3);
+    }
+    assert_true(check_triples());
+
+    /* Taken singly, the keys' samples look harmless: the moves have to be counted. */
+    for (size_t row = 0; row < TRIPLES; row += 25) {
+        triples[row][0] = 7 * GOLDEN_RATIO;
+        triples[row][1] = UINT64_MAX / 2 - row;
+    }
+    assert_false(check_triples());
+
+    for (size_t row = 0; row < TRIPLES; row++)
+        triples[row][0] = random_size(2) * GOLDEN_RATIO + random_size(1000);
+    assert_false(check_triples());
 }
 
 enum { DEEP_ROWS = 1500, STEP = 9 };
@@ -194,9 +257,13 @@ static void without_memory(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_columns),  cmocka_unit_test(categories_in_the_first_column),
-        cmocka_unit_test(nested_prefixes), cmocka_unit_test(a_column_for_each_row),
-        cmocka_unit_test(bad_arguments),   cmocka_unit_test(without_memory),
+        cmocka_unit_test(random_columns),
+        cmocka_unit_test(categories_in_the_first_column),
+        cmocka_unit_test(nested_prefixes),
+        cmocka_unit_test(a_column_for_each_row),
+        cmocka_unit_test(keys_that_differ_below_their_tops),
+        cmocka_unit_test(bad_arguments),
+        cmocka_unit_test(without_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

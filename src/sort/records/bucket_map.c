@@ -22,14 +22,12 @@ size_t shoal_bucket_map_bytes(size_t n, const shoal_sort_limits *limits)
            arena_bytes(sample.n * sizeof(uint64_t)) + shoal_sort_need(sample, &job);
 }
 
-/* One rank from each of `count` stretches, at uneven steps that no period in the keys matches. */
-static void sample_ranks(uint64_t *ranks, size_t count, const char *keys, size_t n, size_t stride,
-                         const shoal_sort_job *job)
+void shoal_sample_ranks(uint64_t *ranks, size_t count, const char *keys, size_t n, size_t stride,
+                        const shoal_sort_job *job)
 {
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     const size_t step = n / count;
     for (size_t i = 0; i < count; i++) {
-        size_t row = i * step + multiply_high(i * i * golden_ratio, step);
+        size_t row = i * step + multiply_high(i * i * GOLDEN_RATIO, step);
         ranks[i] = load_rank(keys + row * stride, 0, job->key_bytes, job->order);
     }
 }
@@ -62,7 +60,7 @@ bool shoal_draw_bucket_map(bucket_map *map, const char *keys, size_t n, size_t s
     const size_t count = wanted * SAMPLES_PER_BUCKET;
     bucket_index *buckets = arena_take(&scratch, wanted * CELLS_PER_BUCKET * sizeof *buckets);
     uint64_t *ranks = arena_take(&scratch, count * sizeof *ranks);
-    sample_ranks(ranks, count, keys, n, stride, job);
+    shoal_sample_ranks(ranks, count, keys, n, stride, job);
     if (goes_one_way(ranks, count))
         return false;
     shoal_sort_job for_ranks = word_job(job->limits, 1);

@@ -23,6 +23,10 @@ static inline size_t cell_of(const bucket_map *map, uint64_t rank)
     return (rank - map->low) >> map->shift;
 }
 
+/* One rank from each of `count` stretches, at uneven steps that no period in the keys matches. */
+void shoal_sample_ranks(uint64_t *ranks, size_t count, const char *keys, size_t n, size_t stride,
+                        const shoal_sort_job *job);
+
 size_t shoal_bucket_map_bytes(size_t n, const shoal_sort_limits *limits);
 
 /* The map lies in `scratch`. False if the keys seem to be nearly in order, or nearly reversed. */

@@ -15,6 +15,22 @@ typedef struct bucketing {
     shoal_arena for_buckets;
 } bucketing;
 
+/* Puts a bucket's row numbers in order. The next bucket, which follows it, loads meanwhile. */
+static void gather_numbers(const bucketing *task, shoal_range rows, stored_u64 *sorted)
+{
+    enum { BATCH = CACHE_LINE / sizeof *sorted };
+    stored_u64 *numbers = task->order + rows.offset;
+    for (size_t first = 0; first < rows.length; first += BATCH) {
+        const size_t later = rows.offset + rows.length + first;
+        prefetch_past(task->order, later * sizeof *numbers);
+        for (size_t i = 0; i < task->count; i++)
+            prefetch_past(task->held[i].keys, later * task->held[i].size);
+        for (size_t i = first; i < min_size(first + BATCH, rows.length); i++)
+            sorted[i] = numbers[sorted[i]];
+    }
+    memcpy(numbers, sorted, rows.length * sizeof *sorted);
+}
+
 static void sort_bucket(void *context, size_t bucket, unsigned worker)
 {
     const bucketing *task = context;
@@ -31,10 +47,7 @@ static void sort_bucket(void *context, size_t bucket, unsigned worker)
     stored_u64 *sorted = arena_take(&scratch, rows.length * sizeof *sorted);
     shoal_order_rows(&(shoal_row_keys){.count = task->count, .columns = columns}, rows.length,
                      sorted, &alone, scratch);
-    stored_u64 *numbers = task->order + rows.offset;
-    for (size_t i = 0; i < rows.length; i++)
-        sorted[i] = numbers[sorted[i]];
-    memcpy(numbers, sorted, rows.length * sizeof *sorted);
+    gather_numbers(task, rows, sorted);
 }
 
 static bool has_room_for_buckets(const dealing *deal, shoal_arena scratch)

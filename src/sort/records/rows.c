@@ -10,6 +10,7 @@
 #include "sort/records/column.h"
 #include "sort/records/permute.h"
 #include "sort/records/ranges.h"
+#include "sort/records/two_keys.h"
 #include "sort/sort.h"
 
 enum { FEW_ROWS = 4, SHORT_RUN = 16, PARTS_EACH = 8 };
@@ -36,6 +37,11 @@ typedef struct workers {
 static inline size_t length_of(span run)
 {
     return run.end - run.first;
+}
+
+static inline bool is_start(key_cursor cursor)
+{
+    return cursor.column == 0 && cursor.offset == 0;
 }
 
 static inline bool is_last_chunk(const table *all, chunk_end end)
@@ -110,7 +116,7 @@ NEVER_INLINE chunk_end sort_by_chunk(const table *all, span run, key_cursor curs
 {
     size_t n = length_of(run);
     stored_u64 *rows = all->order + run.first;
-    bool is_first = cursor.column == 0 && cursor.offset == 0;
+    bool is_first = is_start(cursor);
     row_list list = {is_first ? NULL : rows, n, cursor};
     row_chunks chunks =
         shoal_read_chunks(all->keys, list, all->chunk_room + run.first, crew.threads);
@@ -127,6 +133,12 @@ NEVER_INLINE chunk_end sort_by_chunk(const table *all, span run, key_cursor curs
     if (!is_first)
         shoal_permute(sorted, n, rows, sizeof *rows, crew.threads, NO_SCRATCH);
     return chunks.end;
+}
+
+static bool try_two_keys(const table *all, size_t n, workers crew)
+{
+    const shoal_sort_job job = word_job(all->limits, crew.threads);
+    return shoal_try_order_by_two_keys(all->keys, n, all->order, all->tied, &job, crew.scratch);
 }
 
 /* The first position in [first, end) with this mark, or `end`. */
@@ -232,7 +244,9 @@ static void sort_run(const table *all, span run, key_cursor cursor, workers crew
         if (crew.threads > 1)
             crew.threads = shoal_job_threads(
                 &(shoal_sort_job){.threads = crew.threads, .limits = all->limits}, length_of(run));
-        chunk_end end = sort_by_chunk(all, run, cursor, crew);
+        chunk_end end = is_start(cursor) && try_two_keys(all, length_of(run), crew)
+                            ? (chunk_end){.next.column = 2}
+                            : sort_by_chunk(all, run, cursor, crew);
         if (is_last_chunk(all, end))
             return;
         run = crew.threads > 1 ? sort_ties_together(all, run, end, crew)

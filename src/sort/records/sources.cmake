@@ -14,4 +14,5 @@ target_sources(shoal_objects PRIVATE
   sort/records/records.c
   sort/records/rows.c
   sort/records/sort_with.c
+  sort/records/two_keys.c
 )
