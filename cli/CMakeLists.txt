@@ -43,6 +43,7 @@ add_executable(shoal_cli
   tune/kernel.c
   tune/kernel_report.c
   tune/progress.c
+  tune/rivals.c
   tune/sorts.c
   tune/space.c
   tune/table.c

@@ -7,6 +7,7 @@
 #include "cli/diagnostics.h"
 #include "kernel_report.h"
 #include "progress.h"
+#include "rivals.h"
 #include "worker.h"
 
 #define DEFAULT_BUDGET 30.0
@@ -103,6 +104,8 @@ static void find_reason(tuning *run)
 static shoal_status run_trial(shoal_trial *trial, void *context)
 {
     tuning *run = context;
+    if (run->fatal_code != EXIT_DONE)
+        return SHOAL_ERROR_DEVICE;
     const int code = ask_for_trial(run, trial->values);
     trial->seconds = run->hand.reply.seconds;
     if (code != EXIT_DONE) {
@@ -229,22 +232,39 @@ static bool leads_its_macros(const tuning *run, const shoal_tune_report *report,
     return one->verdict == SHOAL_VERDICT_ACCEPTED && one->seconds < report->reference->seconds;
 }
 
+static bool save_choice(tuning *run, const int64_t *choice)
+{
+    if (ask_worker(&run->hand, ORDER_SAVE, choice, 0) == EXIT_DONE)
+        return true;
+    relay(&run->hand);
+    return false;
+}
+
 /* Sizes are saved for the code that ran. So beside the winner's, the best sizes for other macros
- * are saved: one of those builds may be the kernel's default. */
+ * are saved, if there is time to try their rivals: one of those builds may be the kernel's default.
+ */
 static void save(tuning *run, const shoal_tune_report *report)
 {
-    if (find_setting(&run->space, SETS_BLOCK) == NULL &&
-        find_setting(&run->space, SETS_GRID) == NULL)
+    const search_space *space = &run->space;
+    if (find_setting(space, SETS_BLOCK) == NULL && find_setting(space, SETS_GRID) == NULL)
         return;
-    for (size_t rank = report->candidate_count; rank-- > 0;) {
-        if (rank > 0 && !leads_its_macros(run, report, rank))
-            continue;
-        if (ask_worker(&run->hand, ORDER_SAVE, report->candidates[rank]->values, 0) != EXIT_DONE) {
-            relay(&run->hand);
-            return;
-        }
+    const size_contest contest = {space, report, run_trial, run, run->start + run->budget};
+    if (!meet_rivals(&contest, report->best->values, run->outcome.fastest)) {
+        if (run->fatal_code == EXIT_DONE)
+            fail(EXIT_DONE, "warning: nothing was saved: %s", shoal_last_error());
+        return;
     }
-    run->outcome.is_saved = true;
+    for (size_t rank = report->candidate_count; rank-- > 1;) {
+        const int64_t *choice = report->candidates[rank]->values;
+        int64_t fastest[SHOAL_MAX_SWEEPS];
+        if (leads_its_macros(run, report, rank) &&
+            (host_seconds() < contest.deadline || has_met_rivals(&contest, choice)) &&
+            meet_rivals(&contest, choice, fastest) && keeps_a_size(space, choice, fastest) &&
+            !save_choice(run, fastest))
+            return;
+    }
+    run->outcome.is_saved = keeps_a_size(space, report->best->values, run->outcome.fastest) &&
+                            save_choice(run, run->outcome.fastest);
 }
 
 static int write_best(const tuning *run, const shoal_candidate *best)
@@ -262,9 +282,12 @@ static int conclude(tuning *run, const shoal_tune_report *report)
     const tune_request *request = run->space.request;
     const kernel_request *launch = &request->launch;
     const bool has_winner = report->best == report->candidates[0];
-    run->outcome.seconds = host_seconds() - run->start;
+    memcpy(run->outcome.fastest, report->best->values, run->space.count * sizeof(int64_t));
     if (has_winner && request->saves)
         save(run, report);
+    if (run->fatal_code != EXIT_DONE)
+        return run->fatal_code;
+    run->outcome.seconds = host_seconds() - run->start;
     print_kernel_report(&run->space, report, &run->outcome);
     int code = EXIT_DONE;
     if (has_winner && launch->prints.count + launch->saves.count > 0) {

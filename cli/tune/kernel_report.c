@@ -14,12 +14,8 @@ _Static_assert(sizeof(cell) == VALUE_BYTES, "a cell holds any value");
 /* "" for a setting that is left open. */
 static cell value_cell(const search_space *space, size_t index, int64_t value)
 {
-    const setting *one = &space->settings[index];
     cell made;
-    if (value == AS_GIVEN)
-        spell_given(space, one, made.text);
-    else
-        (void)snprintf(made.text, sizeof made.text, "%s", value_of_setting(one, value));
+    spell_choice(space, &space->settings[index], value, made.text);
     return made;
 }
 
@@ -89,15 +85,37 @@ static bool is_reference_swept(const shoal_tune_report *report)
     return false;
 }
 
-static void print_advice(const search_space *space, const shoal_tune_report *report, bool is_saved)
+/* False if no size of the best has lost to a rival. */
+static bool print_faster_sizes(const search_space *space, const int64_t *best,
+                               const kernel_outcome *outcome)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < space->count; i++) {
+        if (outcome->fastest[i] == best[i])
+            continue;
+        const cell value = value_cell(space, i, outcome->fastest[i]);
+        printf(has_any ? " and" : "It is faster still with");
+        if (outcome->fastest[i] == UNTUNED)
+            printf(" the untuned %s", space->settings[i].name);
+        else
+            printf(" the given %s of %s", space->settings[i].name, value.text);
+        has_any = true;
+    }
+    if (has_any)
+        printf(", so %s.\n", outcome->is_saved ? "that takes its place" : "it was not saved");
+    return has_any;
+}
+
+static void print_advice(const search_space *space, const shoal_tune_report *report,
+                         const kernel_outcome *outcome)
 {
     printf("\nBest:");
     print_flags(space, report->best->values);
     putchar('\n');
-    if (!is_reference_swept(report) &&
+    if (!print_faster_sizes(space, report->best->values, outcome) && !is_reference_swept(report) &&
         report->reference->seconds < CLEARLY_FASTER * report->best->seconds)
         printf("The reference is faster still, so add its settings to the sweeps.\n");
-    if (is_saved)
+    if (outcome->is_saved)
         printf("Saved for later launches of this kernel that leave the %s open.\n",
                find_setting(space, SETS_GRID) == NULL    ? "block"
                : find_setting(space, SETS_BLOCK) == NULL ? "grid"
@@ -127,5 +145,5 @@ void print_kernel_report(const search_space *space, const shoal_tune_report *rep
            outcome->device.name, outcome->seconds);
     print_search(&view);
     if (report->best == report->candidates[0])
-        print_advice(space, report, outcome->is_saved);
+        print_advice(space, report, outcome);
 }

@@ -8,6 +8,7 @@ typedef struct kernel_outcome {
     char kernel[2 * VALUE_BYTES];
     device_facts device;
     double seconds;
+    int64_t fastest[SHOAL_MAX_SWEEPS]; /* the best choice, after its sizes have met their rivals */
     bool is_saved;
 } kernel_outcome;
 

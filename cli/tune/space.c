@@ -73,14 +73,13 @@ static bool parse_sizes(const setting *one, char *text, uint32_t sizes[3])
 static int read_value(setting *one, char *text)
 {
     uint32_t sizes[3];
-    const bool is_size = one->kind == SETS_BLOCK || one->kind == SETS_GRID;
-    if (is_size && !parse_sizes(one, text, sizes))
+    if (is_size(one) && !parse_sizes(one, text, sizes))
         return EXIT_BAD_INPUT;
     if (one->kind == SETS_MEMORY && strcmp(text, "device") != 0 && strcmp(text, "shared") != 0)
         return fail_usage("--sweep memory needs device or shared, not '%s'", text);
     if (*text == '\0')
         return fail_usage("--sweep %s has an empty value", one->name);
-    if (is_size ? add_sizes(one, sizes) : add_value(one, text))
+    if (is_size(one) ? add_sizes(one, sizes) : add_value(one, text))
         return EXIT_DONE;
     return fail_usage("--sweep %s may have %d values, and NAME=VALUE %d bytes", one->name,
                       MOST_VALUES, VALUE_BYTES - 1);
@@ -301,8 +300,28 @@ void spell_given(const search_space *space, const setting *one, char text[VALUE_
             value = strchr(*word, '=') != NULL ? strchr(*word, '=') + 1 : "1";
     }
     (void)snprintf(text, VALUE_BYTES, "%s", value);
-    if (one->kind == SETS_BLOCK || one->kind == SETS_GRID)
+    if (is_size(one))
         spell_sizes(one->kind == SETS_BLOCK ? launch->size.block : launch->size.grid, 'x', text);
+}
+
+static const uint32_t *sizes_of(const setting *one, int64_t value)
+{
+    static const uint32_t open_block[3] = {0, 0, 0};
+    static const uint32_t one_block[3] = {1, 1, 1};
+    if (value != UNTUNED)
+        return one->sizes[value];
+    return one->kind == SETS_BLOCK ? open_block : one_block;
+}
+
+void spell_choice(const search_space *space, const setting *one, int64_t value,
+                  char text[VALUE_BYTES])
+{
+    if (value == AS_GIVEN)
+        spell_given(space, one, text);
+    else if (is_size(one))
+        spell_sizes(sizes_of(one, value), 'x', text);
+    else
+        (void)snprintf(text, VALUE_BYTES, "%s", value_of_setting(one, value));
 }
 
 void choose_launch(const search_space *space, const int64_t *choice, kernel_request *launch)
@@ -320,7 +339,7 @@ void choose_launch(const search_space *space, const int64_t *choice, kernel_requ
                                       : SHOAL_MEMORY_DEVICE;
         else
             memcpy(one->kind == SETS_BLOCK ? launch->size.block : launch->size.grid,
-                   one->sizes[choice[i]], sizeof one->sizes[0]);
+                   sizes_of(one, choice[i]), sizeof one->sizes[0]);
     }
 }
 

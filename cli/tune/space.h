@@ -1,5 +1,6 @@
 /* The settings that are searched for a kernel, and the launch that a choice among them makes. A
- * choice has, for each setting, the index of a value or AS_GIVEN. Functions return an exit code. */
+ * choice has, for each setting, the index of a value or AS_GIVEN; for a size it may also have
+ * UNTUNED, as if its option were left out. Functions return an exit code. */
 #ifndef SHOAL_CLI_TUNE_SPACE_H
 #define SHOAL_CLI_TUNE_SPACE_H
 
@@ -7,7 +8,7 @@
 
 #include "request.h"
 
-enum { AS_GIVEN = -1, MOST_VALUES = 64, VALUE_BYTES = 128 };
+enum { UNTUNED = -2, AS_GIVEN = -1, MOST_VALUES = 64, VALUE_BYTES = 128 };
 
 typedef enum setting_kind { SETS_BLOCK, SETS_GRID, SETS_MEMORY, SETS_MACRO } setting_kind;
 
@@ -19,6 +20,11 @@ typedef struct setting {
     uint32_t sizes[MOST_VALUES][3];       /* of a block or a grid */
     bool has_usual_values;
 } setting;
+
+static inline bool is_size(const setting *one)
+{
+    return one->kind == SETS_BLOCK || one->kind == SETS_GRID;
+}
 
 typedef struct search_space {
     const tune_request *request;
@@ -49,6 +55,10 @@ int make_request(const search_space *space, const int64_t *choice, kernel_reques
 
 /* What the command line alone gives a setting, as a value of it; "" if nothing. */
 void spell_given(const search_space *space, const setting *one, char text[VALUE_BYTES]);
+
+/* The same for any value that a choice may have for it. */
+void spell_choice(const search_space *space, const setting *one, int64_t value,
+                  char text[VALUE_BYTES]);
 
 /* "256" or "16x16", with another letter than 'x' if need be. */
 void spell_sizes(const uint32_t sizes[3], char between, char text[VALUE_BYTES]);

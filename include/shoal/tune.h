@@ -74,14 +74,14 @@ typedef struct shoal_tune_report {
     uint64_t trials;
     double seconds;  /* that the search took */
     bool is_settled; /* the best has beaten each close rival, or tied within 2% */
-    bool is_saved;
+    bool is_saved;   /* not if the best is slower than what it would replace */
 } shoal_tune_report;
 
 /* Does the work once, with the trial's values, and need not wait for the queue. A failure rejects
  * the candidate, with shoal_last_error as the reason. */
 typedef shoal_status shoal_trial_function(shoal_trial *trial, void *context);
 
-/* Called after each trial. Until the search ends, `best` and `reference` may be NULL, and
+/* Called after each trial of the search. Until that ends, `best` and `reference` may be NULL, and
  * `candidates` is in the order of their first trials. False ends it, and nothing is saved. */
 typedef bool shoal_progress_function(const shoal_tune_report *so_far, void *context);
 
@@ -117,6 +117,9 @@ typedef struct shoal_tune_options {
 /* Tunes whatever `run` does, such as many launches, as one. It is timed by the queue's marks, or
  * with a NULL queue by the host's clock. The buffers end up as they began, unless the device fails;
  * meanwhile each takes up to three times its size in host memory.
+ *
+ * Before a block or a grid is saved it is timed against the untuned one, even if the budget is
+ * spent, and is saved only if it wins.
  *
  * If no candidate runs, this fails as the first did. It is SHOAL_ERROR_ARGUMENT if the reference
  * doesn't repeat its own output. Having nowhere to save is no failure. `report` may be NULL. */

@@ -5,6 +5,7 @@ target_sources(shoal_objects PRIVATE
   tune/explore.c
   tune/outputs.c
   tune/race.c
+  tune/rivals.c
   tune/search.c
   tune/sorts.c
   tune/tune.c

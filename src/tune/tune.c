@@ -9,7 +9,7 @@
 #include "device/tuned_size.h"
 #include "store/tuning.h"
 #include "tune/outputs.h"
-#include "tune/search.h"
+#include "tune/rivals.h"
 
 typedef struct work {
     shoal_queue *queue;
@@ -163,15 +163,50 @@ static bool save_sizes(work *job, const int64_t *values)
            !job->sizes.has_lost_any;
 }
 
-static void save(work *job, shoal_tune_report *report)
+static bool keeps_a_size(const shoal_tune_report *report, const int64_t *chosen)
+{
+    for (size_t i = 0; i < report->sweep_count; i++)
+        if (shoal_swept_size(report->names[i]) && chosen[i] == report->best->values[i])
+            return true;
+    return false;
+}
+
+static bool has_value(const shoal_sweep *sweep, int64_t value)
+{
+    for (size_t i = 0; i < sweep->count; i++)
+        if (sweep->values[i] == value)
+            return true;
+    return false;
+}
+
+/* For the caller's own sweeps, the reference's values stand for the untuned ones. They could not
+ * win if a sweep lacks one. */
+static bool loses_to_reference(const work *job, const shoal_tune_report *report)
+{
+    for (size_t i = 0; i < report->sweep_count; i++) {
+        const shoal_sweep *sweep = &job->options->sweeps[i];
+        if (!(shoal_swept_size(sweep->name) & job->sizes.used) &&
+            !has_value(sweep, report->reference->values[i]))
+            return report->reference->seconds < report->best->seconds;
+    }
+    return false;
+}
+
+static void save(work *job, const shoal_search_plan *plan, shoal_tune_report *report)
 {
     const shoal_tune_options *options = job->options;
     if ((options->flags & SHOAL_TUNE_NO_SAVE) || job->is_cancelled ||
         report->candidate_count == 0 || report->best != report->candidates[0])
         return;
-    bool has_sizes = !job->sizes.used || save_sizes(job, report->best->values);
-    bool has_values = !options->name || save_values(job, report->best->values);
-    report->is_saved = has_sizes && has_values && (job->sizes.used || options->name);
+    int64_t chosen[SHOAL_MAX_SWEEPS];
+    memcpy(chosen, report->best->values, report->sweep_count * sizeof *chosen);
+    if (job->sizes.used && shoal_meet_untuned_sizes(plan, report, chosen) != SHOAL_OK)
+        return;
+    bool wants_sizes = job->sizes.used && keeps_a_size(report, chosen);
+    bool wants_values = options->name && !loses_to_reference(job, report);
+    bool has_sizes = !wants_sizes || save_sizes(job, chosen);
+    bool has_values = !wants_values || save_values(job, chosen);
+    report->is_saved = has_sizes && has_values && (wants_sizes || wants_values);
 }
 
 static shoal_status fail_as_the_first(const work *job, const shoal_tune_report *report)
@@ -202,7 +237,7 @@ static shoal_status search(work *job, shoal_tune_report **report)
         return job->latest_status == SHOAL_ERROR_MEMORY ? SHOAL_ERROR_MEMORY : status;
     if (!(*report)->best)
         return fail_as_the_first(job, *report);
-    save(job, *report);
+    save(job, &plan, *report);
     return SHOAL_OK;
 }
 

@@ -162,6 +162,56 @@ static void later_launches_of_about_that_size_get_the_block(void **state)
     expect_shape(program, SHOAL_LAUNCH_SIZE(.grid = {100}, .shared_bytes = 4), 0, 100, 1);
 }
 
+/* Seconds, by whether the block and the grid are tuned. */
+static shoal_status launch_at_cost(shoal_trial *trial, void *context)
+{
+    const double *costs = context;
+    trial->seconds = costs[2 * (trial->values[0] != 0) + (trial->values[1] != 0)];
+    return shoal_launch(trial->queue, program, "shape", ANY_GRID(.grid = {2}),
+                        SHOAL_ARGUMENTS(seen, 77, 0));
+}
+
+static bool saves_at_cost(double budget, double untuned, double grid, double block, double both)
+{
+    const shoal_sweep sweeps[] = {{"block", (int64_t[]){768}, 1}, {"grid", (int64_t[]){9000}, 1}};
+    expect_ok(shoal_tune(queue, launch_at_cost,
+                         SHOAL_TUNE_OPTIONS(.sweeps = sweeps, .sweep_count = 2, .budget = budget,
+                                            .context = (double[]){untuned, grid, block, both}),
+                         &report));
+    assert_memory_equal(report->best->values, ((int64_t[]){768, 9000}), 2 * sizeof(int64_t));
+    bool is_saved = report->is_saved;
+    release_report();
+    return is_saved;
+}
+
+static void sizes_are_saved_only_if_they_beat_the_untuned_ones(void **state)
+{
+    (void)state;
+    const double budgets[] = {1e-9, 1e9};
+    for (unsigned i = 0; i < COUNT_OF(budgets); i++) {
+        assert_false(saves_at_cost(budgets[i], 1, 3, 3, 1.1));
+        expect_shape(program, ANY_GRID(.grid = {2}), 77, i == 0 ? 2 : 9000, i == 0 ? 1 : 768);
+        assert_true(saves_at_cost(budgets[i], 3, 1, 3, 2));
+        expect_shape(program, ANY_GRID(.grid = {2}), 77, 9000, 1);
+        assert_true(saves_at_cost(budgets[i], 1.1, 3, 3, 1));
+        expect_shape(program, ANY_GRID(.grid = {2}), 77, 9000, 768);
+    }
+}
+
+static void values_are_saved_only_if_they_beat_the_reference(void **state)
+{
+    (void)state;
+    for (int64_t reference = 5; reference >= 0; reference -= 5) {
+        expect_ok(shoal_tune(
+            NULL, nudge,
+            SHOAL_TUNE_OPTIONS(SWEEP("a", 1, 2), .reference = &reference, .name = "rivals"),
+            &report));
+        assert_true(report->best->values[0] == 2 && report->is_saved == (reference == 0));
+        assert_int_equal(shoal_tuned_value(NULL, "rivals", "a", -1), reference == 0 ? 2 : -1);
+        release_report();
+    }
+}
+
 static void a_grid_serves_only_the_same_problem_and_code(void **state)
 {
     (void)state;
@@ -254,6 +304,8 @@ int main(void)
         cmocka_unit_test(floats_have_a_tolerance_and_a_buffer_may_be_ignored),
         cmocka_unit_test(later_launches_of_about_that_size_get_the_block),
         cmocka_unit_test(a_grid_serves_only_the_same_problem_and_code),
+        cmocka_unit_test(sizes_are_saved_only_if_they_beat_the_untuned_ones),
+        cmocka_unit_test(values_are_saved_only_if_they_beat_the_reference),
         cmocka_unit_test(failures_and_cancelling_save_nothing),
         cmocka_unit_test(bad_arguments_are_refused),
     };

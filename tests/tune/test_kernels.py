@@ -1,4 +1,4 @@
-"""`shoal tune` on kernel files. No test depends on which of two right candidates is faster."""
+"""`shoal tune` on kernel files. No test depends on which of two like candidates is faster."""
 
 import json
 import os
@@ -39,6 +39,22 @@ __global__ void twice(float *x, uint n, uint *shape)
 }
 """
 ARGUMENTS = "x=iota:8 n=8 shape=zeros:2"
+# No size but 5 blocks of 2 gives x[0] = 1, so these have no rivals.
+PICKY = """__global__ void k(int *x, uint n, uint *shape) {
+    SHOAL_FOR(i, blockIdx.x == 0) {
+        x[0] = gridDim.x == 5 && blockDim.x == 2;
+        shape[0] = gridDim.x;
+        shape[1] = blockDim.x;
+    } }"""
+# Blocks of `slow` threads take thousands of times as long, and grids of 5 alone are right if `picky`.
+UNEVEN = """__global__ void k(uint slow, bool picky, int *x, uint *shape) {
+    SHOAL_FOR(i, blockIdx.x == 0) {
+        for (int turn = 0; blockDim.x == slow && turn < 4000000; turn++)
+            atomicAdd(x, 1 - turn % 2 * 2);
+        x[0] = picky && gridDim.x != 5;
+        shape[0] = gridDim.x;
+        shape[1] = blockDim.x;
+    } }"""
 
 
 def command(name, words, source=SOURCE, **options):
@@ -60,8 +76,8 @@ def by_grid(report):
     return {each["grid"][0]: each for each in report["candidates"]}
 
 
-def shape_of(words):
-    result = command("run", f"{words} --print shape --json")
+def shape_of(words, source):
+    result = command("run", f"{words} --print shape --json", source)
     return json.loads(result.stdout)["buffers"]["shape"]["values"]
 
 
@@ -107,21 +123,44 @@ def test_a_reference_that_does_not_repeat_is_explained():
 
 
 def test_later_runs_use_what_was_saved_for_the_same_problem():
-    assert not report_of("--sweep grid=5 --sweep block=2 --no-save")["saved"]
-    assert shape_of(ARGUMENTS) == [1, 1]
-    assert report_of("--sweep grid=5 --sweep block=2")["saved"]
-    assert shape_of(ARGUMENTS) == [5, 2]
-    assert shape_of(f"{ARGUMENTS} --grid 6") == [6, 2]
-    assert shape_of(f"{ARGUMENTS} --grid 6 --block 1") == [6, 1]
-    assert shape_of("x=iota:9 n=8 shape=zeros:2")[0] == 1
-    assert shape_of("x=iota:8 n=7 shape=zeros:2")[0] == 1
+    def shape(words):
+        return shape_of(words, PICKY)
 
-    report = report_of("--sweep grid=5 --no-save --print shape")
+    sizes = "--grid 5 --block 2 --sweep grid=5 --sweep block=2"
+    assert not report_of(f"{sizes} --no-save", source=PICKY)["saved"]
+    assert shape(ARGUMENTS) == [1, 1]
+    assert report_of(sizes, source=PICKY)["saved"]
+    assert shape(ARGUMENTS) == [5, 2]
+    assert shape(f"{ARGUMENTS} --grid 6") == [6, 2]
+    assert shape(f"{ARGUMENTS} --grid 6 --block 1") == [6, 1]
+    assert shape("x=iota:9 n=8 shape=zeros:2")[0] == 1
+    assert shape("x=iota:8 n=7 shape=zeros:2")[0] == 1
+
+    report = report_of("--sweep grid=5 --no-save --print shape", source=PICKY)
     assert report["buffers"]["shape"]["values"] == [5, 1]
 
     (saved,) = Path(os.environ["SHOAL_CACHE_DIR"], "tuning").iterdir()
     saved.write_text(saved.read_text().replace("= 2 1 1", "= 3 1 1"))
-    assert shape_of(ARGUMENTS) == [1, 1]
+    assert shape(ARGUMENTS) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("problem", "words", "phrase", "shape"),
+    [
+        ("slow=2 picky=0", "", "the untuned block, so it was not saved", [1, 1]),
+        ("slow=2 picky=0", "--block 2", "the untuned block, so it was not saved", [1, 1]),
+        ("slow=2 picky=1", "--sweep grid=5", "the untuned block, so that takes its place", [5, 1]),
+        ("slow=1 picky=0", "", "--block 2\nSaved for later launches", [1, 2]),
+    ],
+)
+def test_sizes_are_saved_only_if_they_beat_the_untuned_ones(problem, words, phrase, shape):
+    arguments = f"{problem} x=zeros:1 shape=zeros:2"
+    # The comparison is made even if the search has spent the budget.
+    words += " --ignore shape --sweep block=2 --budget 0.001"
+    result = tune(words, arguments, source=UNEVEN)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert phrase in result.stdout.decode()
+    assert shape_of(arguments, UNEVEN) == shape
 
 
 def test_macros_memory_and_the_config():
@@ -192,7 +231,7 @@ def test_the_table_the_plot_and_progress():
 
 
 def test_nowhere_to_save_is_a_warning():
-    result = tune("--sweep grid=2 --json", env={**os.environ, "SHOAL_CACHE_DIR": "/dev/null/x"})
+    result = tune("--sweep grid=1 --json", env={**os.environ, "SHOAL_CACHE_DIR": "/dev/null/x"})
     assert (result.returncode, json.loads(result.stdout)["saved"]) == (0, False)
     assert b"nothing was saved" in result.stderr
 
