@@ -166,7 +166,14 @@ def test_config_definitions_folders_and_depfile(tmp_path):
     assert f" {tmp_path}/my\\ headers/base.h\n" in (tmp_path / "k.d").read_text()
 
 
-def test_the_same_source_gives_the_same_file(tmp_path):
-    first, second = (compile_text(tmp_path, SMALL, "-o-", "--targets=cpu") for _ in range(2))
+@pytest.mark.parametrize("words", ["", "-g --compiler=g++", "-g --compiler=clang++"])
+def test_the_same_source_gives_the_same_file(tmp_path, words):
+    if words and not shutil.which(compiler := words.partition("=")[2]):
+        pytest.skip(f"{compiler} is not installed")
+    words = ["-o-", "--targets=cpu", *words.split()]
+    first, second = (
+        compile_text(tmp_path, SMALL, *words, SHOAL_CACHE_DIR=str(tmp_path / cache))
+        for cache in ("cache", "another cache")
+    )
     assert "k_image" in first.stdout
     assert first.stdout == second.stdout

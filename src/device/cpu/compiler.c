@@ -16,6 +16,8 @@
 #include "store/cache.h"
 #include "store/file.h"
 
+#define RENAMING "-fdebug-prefix-map=%s=shoal"
+
 enum { MOST_ARGUMENTS = 96 + SHOAL_MOST_COMPILER_FLAGS, MOST_LOG_BYTES = 64 * 1024 };
 
 static const char *const usual_names[] = {"c++", "g++", "clang++", "cc", "gcc", "clang", NULL};
@@ -133,7 +135,7 @@ static void append(command_line *line, const char *const *words)
 }
 
 static command_line make_command_line(const shoal_compiler *compiler, bool is_gcc,
-                                      const char *source, const char *object)
+                                      const char *source, const char *object, const char *renaming)
 {
     command_line line = {{compiler->path}, 1};
     append(&line, compiler->is_cxx ? cxx_flags : c_flags);
@@ -147,6 +149,8 @@ static command_line make_command_line(const shoal_compiler *compiler, bool is_gc
     append(&line, (const char *const[]){contraction, NULL});
     if (compiler->flags)
         append(&line, (const char *const *)compiler->flags);
+    if (compiler->debugs && compiler->only_compiles)
+        append(&line, (const char *const[]){renaming, NULL});
     append(&line, (const char *const[]){source, "-o", object, NULL});
     append(&line, compiler->only_compiles ? (const char *const[]){"-c", NULL} : link_flags);
     return line;
@@ -154,7 +158,7 @@ static command_line make_command_line(const shoal_compiler *compiler, bool is_gc
 
 void shoal_hash_compiler(shoal_hash *hash, const shoal_compiler *compiler)
 {
-    command_line line = make_command_line(compiler, true, "", "");
+    command_line line = make_command_line(compiler, true, "", "", "");
     for (size_t i = 0; i < line.count; i++)
         shoal_hash_text(hash, line.words[i]);
     shoal_hash_bytes(hash, compiler->stamp, sizeof compiler->stamp);
@@ -279,10 +283,14 @@ shoal_status shoal_compile(const shoal_compiler *compiler, const char *text, con
     if (!messages)
         return shoal_fail(SHOAL_ERROR_MEMORY, "no memory for the compiler's messages");
 
-    command_line line = make_command_line(compiler, shoal_seems_gcc(compiler), source, object);
+    /* The folder's name is random, and an image must be the same each time. */
+    char renaming[sizeof RENAMING + PATH_MAX];
+    (void)snprintf(renaming, sizeof renaming, RENAMING, folder);
+    command_line line =
+        make_command_line(compiler, shoal_seems_gcc(compiler), source, object, renaming);
     shoal_status status = run(&line, log, object, messages);
     if (status == SHOAL_ERROR_COMPILE && names_any(messages, gcc_flags)) {
-        line = make_command_line(compiler, false, source, object);
+        line = make_command_line(compiler, false, source, object, renaming);
         status = run(&line, log, object, messages);
     }
     if (status == SHOAL_OK)
