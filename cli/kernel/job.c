@@ -160,6 +160,18 @@ static int make_argument(kernel_job *job, size_t index)
     return EXIT_DONE;
 }
 
+/* The CPU has block memory to spare, so the launch may well succeed there. The checker reports the
+ * accesses themselves. */
+static void warn_of_unsized_memory(const kernel_job *job)
+{
+    if ((job->kernel->flags & SHOAL_KERNEL_DYNAMIC_SHARED) && !job->request->has_shared &&
+        !job->request->is_checked)
+        fail(EXIT_DONE,
+             "warning: %s uses extern __shared__ memory, but the launch has none, which faults on "
+             "a GPU; give --shared BYTES",
+             job->kernel->name);
+}
+
 int open_job(kernel_job *job, const kernel_request *request)
 {
     return open_job_beside(job, request, NULL);
@@ -177,6 +189,7 @@ int open_job_beside(kernel_job *job, const kernel_request *request, const kernel
     code = check_names(job);
     if (code != EXIT_DONE)
         return code;
+    warn_of_unsized_memory(job);
     const size_t count = job->kernel->parameter_count;
     job->values = calloc(count + 1, sizeof *job->values);
     job->arguments = calloc(count + 1, sizeof *job->arguments);

@@ -196,7 +196,7 @@ int list_leaves(const shoal_program *program, const kernel_request *request, ker
         return fail(EXIT_SYSTEM, "out of memory");
     const shoal_kernel_info *signature = shoal_program_kernel_at(program, 0);
     lister at = {request, *leaves, .list = allocate(*leaves, MOST_LEAVES * sizeof(void *))};
-    (*leaves)->flat = (shoal_kernel_info){signature->name, 0, at.list};
+    (*leaves)->flat = (shoal_kernel_info){signature->name, 0, at.list, signature->flags};
     (*leaves)->signature = signature;
     (*leaves)->arguments = allocate(*leaves, signature->parameter_count * sizeof(shoal_argument));
     return at.list != NULL && (*leaves)->arguments != NULL ? add_all(&at, program) : EXIT_SYSTEM;

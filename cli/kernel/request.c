@@ -190,7 +190,9 @@ bool apply_kernel_option(kernel_request *request, int option, const char *value)
     case OPTION_PRINT: return append_name(&request->prints, value);
     case OPTION_SAVE: return append_file(&request->saves, "--save", value);
     case OPTION_SEED: return parse_count("--seed", value, 0, UINT64_MAX, &request->seed);
-    case OPTION_SHARED: return parse_u32("--shared", value, 0, &size->shared_bytes);
+    case OPTION_SHARED:
+        request->has_shared = true;
+        return parse_u32("--shared", value, 0, &size->shared_bytes);
     case OPTION_TOLERANCE: return parse_tolerance(value, &request->tolerance);
     default: return false;
     }

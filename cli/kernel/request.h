@@ -19,7 +19,8 @@ typedef struct kernel_request {
     const char *kernel; /* NULL: the file's only one */
     const char *device;
     shoal_launch_size size;
-    bool has_items; /* size.items was given, perhaps as 0 */
+    bool has_items;  /* size.items was given, perhaps as 0 */
+    bool has_shared; /* likewise size.shared_bytes */
     uint64_t seed;
     double tolerance;
     bool wants_help;

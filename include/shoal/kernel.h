@@ -79,10 +79,13 @@ typedef struct shoal_parameter_info {
     const struct shoal_parameter_info *const *members;
 } shoal_parameter_info;
 
+#define SHOAL_KERNEL_DYNAMIC_SHARED 0x1U /* it uses extern __shared__, which a launch must size */
+
 typedef struct shoal_kernel_info {
     const char *name;
     size_t parameter_count;
     const shoal_parameter_info *const *parameters;
+    uint32_t flags; /* SHOAL_KERNEL_*; 0 with SHOAL_BUILD_DESCRIBE */
 } shoal_kernel_info;
 
 /* The kernels in the order of the source. shoal_program_kernel_at gives NULL past the end. */

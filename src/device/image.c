@@ -111,6 +111,7 @@ static void read_kernel(reader *in, shoal_kernel_facts *kernel)
     kernel->max_threads = read_u32(in);
     read_info(in, &kernel->info);
     read_info(in, &kernel->signature);
+    kernel->signature.flags = shoal_kernel_flags_of(kernel->uses);
     size_t *variables = begin_list(in, sizeof *variables, &kernel->variable_count);
     for (size_t i = 0; i < kernel->variable_count; i++)
         variables[i] = read_size(in);

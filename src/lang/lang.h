@@ -57,6 +57,12 @@ typedef struct shoal_source {
 #define SHOAL_USES_DYNAMIC_MEMORY 0x20U /* extern __shared__ */
 #define SHOAL_USES_F64 0x40U            /* the type double, by name */
 
+/* Those that shoal_kernel_info shows. */
+static inline uint32_t shoal_kernel_flags_of(uint32_t uses)
+{
+    return uses & SHOAL_USES_DYNAMIC_MEMORY ? SHOAL_KERNEL_DYNAMIC_SHARED : 0;
+}
+
 /* For OpenCL, names get this ending and perhaps some letters, which messages should be without. A
  * pointer parameter becomes a buffer and a 64-bit offset in bytes, and a kernel that uses dynamic
  * block memory takes it as a last parameter. */

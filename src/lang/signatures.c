@@ -75,7 +75,7 @@ static shoal_kernel_info describe_signature(lang_program *program, const lang_ke
         most++;
     const shoal_parameter_info **parameters =
         NEW_ARRAY(program->context, const shoal_parameter_info *, most);
-    shoal_kernel_info info = {kernel->name, 0, parameters};
+    shoal_kernel_info info = {.name = kernel->name, .parameters = parameters};
     FOR_EACH_ENTRY (entry, program, kernel->item->parameters) {
         entry = whole_entry(program, entry);
         parameters[info.parameter_count++] = describe_parameter(program, kernel, entry);
@@ -154,7 +154,7 @@ static void flatten(const lang_program *program, shoal_kernel_facts *facts, uint
         variables[facts->variable_count++] = each->index;
     }
     facts->variables = variables;
-    facts->info = (shoal_kernel_info){facts->signature.name, count, words};
+    facts->info = (shoal_kernel_info){facts->signature.name, count, words, 0};
 }
 
 /* It calls a constexpr function, or names a class's constant. */
@@ -236,6 +236,7 @@ static void find_facts(lang_program *program, const lang_kernel *kernel, shoal_k
         variables |= word_at(program, at)->variables;
     }
     check_features(program, item, facts->uses);
+    facts->signature.flags = shoal_kernel_flags_of(facts->uses);
     facts->max_threads = launch_bound_of(program, kernel);
     if (facts->uses & SHOAL_USES_DYNAMIC_MEMORY)
         facts->dynamic_name = find_dynamic_name(program, item);

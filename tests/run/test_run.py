@@ -45,6 +45,18 @@ def test_launch_sizes(words, sizes):
     assert output_of(result) == f"out = {sizes}\n"
 
 
+@pytest.mark.parametrize("command", ["run", "profile --repeats 2", "tune --sweep grid=1,2 --ignore out"])
+def test_block_memory_without_a_size_is_a_warning(command):
+    Path("k.cu").write_text(SOURCE)
+    words = f"{command} k.cu --kernel sizes --block 2,3,4 out=out:6".split()
+    result = shoal(*words)
+    assert result.returncode == 0
+    assert result.stderr.count(b"warning: sizes uses extern __shared__ memory") == 1
+    assert b"give --shared BYTES" in result.stderr
+    for size in ("0", "4"):
+        assert shoal(*words, "--shared", size).stderr == b""
+
+
 def test_definitions_and_includes():
     Path("headers").mkdir()
     Path("headers/far.h").write_text("#define FAR 20\n")
