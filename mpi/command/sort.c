@@ -16,6 +16,7 @@
 /* What the first rank finds out, and tells the others. */
 typedef struct file_plan {
     io_npy_header layout; /* of the input */
+    bool is_time;         /* datetime64 or timedelta64, whose layout has no type */
     shared_file input;
     shared_file output; /* its path is "" for a pipe or a device */
 } file_plan;
@@ -26,6 +27,11 @@ typedef struct rank_part {
     void *keys;
     int64_t *positions; /* only for --argsort */
 } rank_part;
+
+static shoal_type key_type_of(const file_plan *plan)
+{
+    return plan->is_time ? SHOAL_I64 : plan->layout.type;
+}
 
 /* Looking first keeps a pipe with no writer from blocking. Opening reports any other fault. */
 static bool check_is_regular(const char *path, io_error *error)
@@ -50,14 +56,32 @@ static bool read_raw_layout(const io_input *input, shoal_type type, io_npy_heade
     return io_check_raw_size(input->name, input->expected_size, type, error);
 }
 
-static bool read_npy_layout(io_input *input, io_npy_header *layout, io_error *error)
+static bool check_dtype(const char *name, const io_dtype *dtype, file_plan *plan, io_error *error)
 {
+    plan->is_time = !dtype->is_structured && dtype->field_count == 1 &&
+                    (dtype->fields[0].kind == 'M' || dtype->fields[0].kind == 'm');
+    if (plan->is_time)
+        plan->layout.is_big_endian = dtype->fields[0].is_big_endian;
+    if (plan->is_time || plan->layout.type != 0)
+        return true;
+    const io_excerpt shown = io_excerpt_of(dtype->spelling, strlen(dtype->spelling));
+    io_bad_input(error, name,
+                 "can't use the dtype %s; it must be bool, an integer, a float of up to 64 bits or "
+                 "a time. shoal sort also takes strings and structures",
+                 shown.text);
+    return false;
+}
+
+static bool read_npy_layout(io_input *input, file_plan *plan, io_dtype *dtype, io_error *error)
+{
+    io_npy_header *layout = &plan->layout;
     if (!io_is_npy(input)) {
         io_bad_input(error, input->name,
                      "is no .npy file; give --type for raw binary, or use shoal sort for text");
         return false;
     }
-    if (!io_npy_read_header(input, layout, error))
+    if (!io_npy_read_any_header(input, layout, dtype, error) ||
+        !check_dtype(input->name, dtype, plan, error))
         return false;
     if (layout->axes > 1) {
         const io_npy_shape_text shape = io_npy_shape_of(layout);
@@ -66,10 +90,10 @@ static bool read_npy_layout(io_input *input, io_npy_header *layout, io_error *er
         return false;
     }
     return io_check_npy_size(input->name, input->offset, input->expected_size - input->offset,
-                             layout->count * shoal_type_size(layout->type), error);
+                             layout->count * shoal_type_size(key_type_of(plan)), error);
 }
 
-static bool plan_input(const sort_request *asked, file_plan *plan, io_error *error)
+static bool plan_input(const sort_request *asked, file_plan *plan, io_dtype *dtype, io_error *error)
 {
     const char *path = asked->input_path;
     io_input input;
@@ -77,25 +101,51 @@ static bool plan_input(const sort_request *asked, file_plan *plan, io_error *err
         return false;
     const bool is_known = asked->raw_type != 0
                               ? read_raw_layout(&input, asked->raw_type, &plan->layout, error)
-                              : read_npy_layout(&input, &plan->layout, error);
+                              : read_npy_layout(&input, plan, dtype, error);
     plan->input.data_start = input.offset;
     io_input_close(&input);
     return is_known && locate_file(&plan->input, path, path, error);
 }
 
 /* The header stays in the output's buffer, and goes to the start of the file with the commit. */
-static bool plan_output(const sort_request *asked, io_output *output, file_plan *plan,
-                        io_error *error)
+static bool plan_output(const sort_request *asked, const io_dtype *dtype, io_output *output,
+                        file_plan *plan, io_error *error)
 {
     io_npy_header layout = plan->layout;
     if (asked->wants_indices)
         layout = (io_npy_header){
             .type = SHOAL_I64, .axes = 1, .shape = {layout.count}, .count = layout.count};
-    if (asked->raw_type == 0 && !io_npy_write_header(output, &layout, error))
+    if (asked->raw_type == 0 &&
+        !(layout.type != 0 ? io_npy_write_header(output, &layout, error)
+                           : io_npy_write_any_header(output, &layout, dtype, error)))
         return false;
     plan->output.data_start = output->buffered;
     return output->replaced_path[0] == '\0' ||
            locate_file(&plan->output, io_partial_file_path(), output->name, error);
+}
+
+static bool plan_files(const sort_request *asked, io_output *output, file_plan *plan,
+                       io_error *error)
+{
+    io_dtype dtype = {0};
+    const bool is_planned =
+        plan_input(asked, plan, &dtype, error) && plan_output(asked, &dtype, output, plan, error);
+    io_dtype_free(&dtype);
+    return is_planned;
+}
+
+/* NaT goes where NaN does, but is the least int64. Where it belongs at the end of the greatest,
+ * times are sorted with 1 taken off, which wraps it round. */
+static void shift_times(const sort_request *asked, const file_plan *plan, const rank_part *part,
+                        int step)
+{
+    const bool is_descending = asked->options.flags & SHOAL_DESCENDING;
+    const bool is_nan_first = asked->options.flags & SHOAL_NAN_FIRST;
+    if (!plan->is_time || is_descending != is_nan_first)
+        return;
+    uint64_t *times = part->keys;
+    for (size_t i = 0; i < part->range.length; i++)
+        times[i] += (uint64_t)step;
 }
 
 static void swap_if_big_endian(const file_plan *plan, const rank_part *part)
@@ -113,6 +163,7 @@ static bool load(const sort_request *asked, const file_plan *plan, rank_part *pa
                                               part->keys, range.length * part->key_size, error))
         return false;
     swap_if_big_endian(plan, part);
+    shift_times(asked, plan, part, -1);
     if (!asked->wants_indices)
         return true;
     part->positions = io_resize(NULL, range.length, sizeof *part->positions, name, error);
@@ -126,7 +177,7 @@ static bool sort_part(const sort_request *asked, const file_plan *plan, const ra
 {
     const size_t n = part->range.length;
     const size_t value_size = asked->wants_indices ? sizeof *part->positions : 0;
-    return io_succeeded(shoal_mpi_sort_to_count(part->keys, n, n, plan->layout.type,
+    return io_succeeded(shoal_mpi_sort_to_count(part->keys, n, n, key_type_of(plan),
                                                 part->positions, value_size, MPI_COMM_WORLD,
                                                 &asked->options),
                         asked->input_path, error);
@@ -138,6 +189,7 @@ static bool store(const sort_request *asked, const file_plan *plan, const rank_p
     void *items = asked->wants_indices ? part->positions : part->keys;
     const size_t item_size = asked->wants_indices ? sizeof *part->positions : part->key_size;
     const size_t size = part->range.length * item_size;
+    shift_times(asked, plan, part, 1);
     swap_if_big_endian(plan, part);
     if (plan->output.path[0] == '\0')
         return write_parts_in_turn(output, items, size, error);
@@ -149,9 +201,7 @@ static int sort_into(const sort_request *asked, io_output *output)
 {
     io_error error;
     file_plan plan = {.layout.count = 0};
-    int code = agree_on(!is_first_rank() || (plan_input(asked, &plan, &error) &&
-                                             plan_output(asked, output, &plan, &error)),
-                        &error);
+    int code = agree_on(!is_first_rank() || plan_files(asked, output, &plan, &error), &error);
     if (code != EXIT_DONE)
         return code;
     share_from_first(&plan, sizeof plan);
@@ -161,7 +211,7 @@ static int sort_into(const sort_request *asked, io_output *output)
 
     rank_part part = {
         .range = shoal_split(plan.layout.count, (size_t)rank_count(), (size_t)own_rank(), 1),
-        .key_size = shoal_type_size(plan.layout.type)};
+        .key_size = shoal_type_size(key_type_of(&plan))};
     code = agree_on(load(asked, &plan, &part, &error), &error);
     if (code == EXIT_DONE)
         code = agree_on(sort_part(asked, &plan, &part, &error), &error);

@@ -24,12 +24,17 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 def keys_of(dtype, count):
-    """Random bits with many ties, and for floats both zeros and NaNs of both signs."""
+    """Random bits with many ties, and for floats both zeros and NaNs of both signs.
+
+    Times have NaT, and the least and the greatest of the others.
+    """
     random = np.random.default_rng(count)
     dtype = np.dtype(dtype)
     pool = np.frombuffer(random.bytes(200 * dtype.itemsize), dtype).copy()
     if dtype.kind == "f":
         pool[:4] = [0.0, -0.0, np.nan, -np.nan]
+    if dtype.kind in "mM":
+        pool.view(f"{dtype.byteorder}i8")[:3] = [-(2**63), 1 - 2**63, 2**63 - 1]
     return pool[random.integers(0, len(pool), count)]
 
 
@@ -71,6 +76,10 @@ def assert_fails(code, phrase, *arguments, before=""):
         (4, ">i2", 9999, ["--argsort", "-r"]),
         (7, "|u1", 5, []),
         (2, "<u8", 0, []),
+        (3, "<M8[ns]", 5000, []),
+        (2, ">m8[15s]", 5000, ["-r", "--nan-first"]),
+        (2, ">M8[D]", 5000, ["--argsort", "--nan-first"]),
+        (2, "<m8[us]", 5000, ["-r"]),
     ],
 )
 def test_npy_gives_the_bytes_of_shoal_sort(ranks, dtype, count, options):
@@ -128,6 +137,7 @@ GOOD = npy_bytes(np.arange(100))
         (GOOD + b"x", [], "in: byte 928: trailing bytes"),
         (npy_bytes(np.zeros((2, 3))), [], "has the shape (2, 3)"),
         (npy_bytes(np.zeros(2, complex)), [], "can't use the dtype"),
+        (npy_bytes(np.zeros(2, [("when", "M8[s]")])), [], "can't use the dtype"),
         (b"3\n1\n2\n", [], "is no .npy file"),
         (b"1234567", ["--type", "f32"], "the last key has 3 of its 4 bytes"),
         (GOOD, ["--type", "u8"], "leave out --type"),
