@@ -6,8 +6,9 @@ typedef struct launch_request {
     shoal_program *program;
     const char *kernel;
     shoal_launch_size size;
-    shoal_argument arguments; /* as the members of one */
-    shoal_check_options check;
+    const shoal_argument *arguments;
+    size_t argument_count;
+    PyObject *keep; /* a list that owns the arguments' memory */
 } launch_request;
 
 static bool convert(PyObject *value, PyObject *keep, shoal_argument *result);
@@ -59,58 +60,92 @@ static int parse_size(PyObject *tuple, void *result)
     return is_parsed;
 }
 
-/* Checks if `findings` is not NULL. */
-static shoal_status run_and_wait(const launch_request *asked, shoal_findings **findings)
+/* From the tuple (device, program, kernel, size, arguments). Release asked->keep, whatever the
+ * result. */
+static bool read_request(PyObject *tuple, launch_request *asked)
 {
-    const shoal_argument *arguments = asked->arguments.as.members;
-    const size_t count = (size_t)asked->arguments.offset;
-    PyThreadState *state = PyEval_SaveThread();
-    shoal_queue *queue;
-    shoal_status status = shoal_queue_create(asked->device, &queue);
-    if (status == SHOAL_OK && findings != NULL)
-        status = shoal_check_launch(queue, asked->program, asked->kernel, &asked->size, arguments,
-                                    count, &asked->check, findings);
-    else if (status == SHOAL_OK)
-        status = shoal_launch(queue, asked->program, asked->kernel, &asked->size, arguments, count);
+    *asked = (launch_request){.size = SHOAL_LAUNCH_SIZE_INIT, .keep = PyList_New(0)};
+    PyObject *values;
+    shoal_argument all;
+    if (asked->keep == NULL ||
+        !PyArg_ParseTuple(tuple, "O&O&sO&O!", parse_device, &asked->device, parse_program,
+                          &asked->program, &asked->kernel, parse_size, &asked->size, &PyList_Type,
+                          &values) ||
+        !convert_list(values, asked->keep, &all))
+        return false;
+    asked->arguments = all.as.members;
+    asked->argument_count = (size_t)all.offset;
+    return true;
+}
+
+/* Waits for the queue unless `status` is a failure, and releases it. */
+static shoal_status finish(shoal_queue *queue, shoal_status status)
+{
     if (status == SHOAL_OK)
         status = shoal_queue_wait(queue);
     shoal_queue_release(queue);
-    PyEval_RestoreThread(state);
     return status;
 }
 
-static PyObject *check(const launch_request *asked)
+static PyObject *run_plainly(const launch_request *asked)
 {
+    PyThreadState *state = PyEval_SaveThread();
+    shoal_queue *queue;
+    shoal_status status = shoal_queue_create(asked->device, &queue);
+    if (status == SHOAL_OK)
+        status = shoal_launch(queue, asked->program, asked->kernel, &asked->size, asked->arguments,
+                              asked->argument_count);
+    status = finish(queue, status);
+    PyEval_RestoreThread(state);
+    return none_or_failure(status);
+}
+
+static PyObject *run_checked(const launch_request *asked, const shoal_check_options *options)
+{
+    PyThreadState *state = PyEval_SaveThread();
+    shoal_queue *queue;
     shoal_findings *findings = NULL;
-    const shoal_status status = run_and_wait(asked, &findings);
+    shoal_status status = shoal_queue_create(asked->device, &queue);
+    if (status == SHOAL_OK)
+        status = shoal_check_launch(queue, asked->program, asked->kernel, &asked->size,
+                                    asked->arguments, asked->argument_count, options, &findings);
+    status = finish(queue, status);
+    PyEval_RestoreThread(state);
     PyObject *list = status == SHOAL_OK ? list_findings(findings) : raise_failure(status);
     shoal_findings_release(findings);
     return list;
 }
 
-/* With a list of outputs it checks, and returns the findings. */
 static PyObject *launch(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    launch_request asked = {.size = SHOAL_LAUNCH_SIZE_INIT, .check = SHOAL_CHECK_OPTIONS_INIT};
-    PyObject *values, *outputs = NULL;
-    if (!PyArg_ParseTuple(arguments, "O&O&sO&O!|Od", parse_device, &asked.device, parse_program,
-                          &asked.program, &asked.kernel, parse_size, &asked.size, &PyList_Type,
-                          &values, &outputs, &asked.check.time_limit))
+    PyObject *request;
+    if (!PyArg_ParseTuple(arguments, "O!", &PyTuple_Type, &request))
         return NULL;
 
-    PyObject *keep = PyList_New(0), *result = NULL;
-    if (keep != NULL && convert_list(values, keep, &asked.arguments)) {
-        if (outputs == NULL)
-            result = none_or_failure(run_and_wait(&asked, NULL));
-        else if ((asked.check.outputs = strings_of(outputs, keep)) != NULL)
-            result = check(&asked);
-    }
-    Py_XDECREF(keep);
+    launch_request asked;
+    PyObject *result = read_request(request, &asked) ? run_plainly(&asked) : NULL;
+    Py_XDECREF(asked.keep);
+    return result;
+}
+
+static PyObject *check(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *request, *outputs;
+    shoal_check_options options = SHOAL_CHECK_OPTIONS_INIT;
+    if (!PyArg_ParseTuple(arguments, "O!Od", &PyTuple_Type, &request, &outputs,
+                          &options.time_limit))
+        return NULL;
+
+    launch_request asked;
+    if (read_request(request, &asked))
+        options.outputs = strings_of(outputs, asked.keep);
+    PyObject *result = options.outputs != NULL ? run_checked(&asked, &options) : NULL;
+    Py_XDECREF(asked.keep);
     return result;
 }
 
 PyMethodDef launch_functions[] = {
     {"launch", launch, METH_VARARGS, NULL},
-    {"check", launch, METH_VARARGS, NULL},
+    {"check", check, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

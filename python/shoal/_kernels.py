@@ -54,7 +54,7 @@ class Kernel:
         """
         size = _launch_size(grid, items, block, shared)
         bound = self._bind(arguments)
-        _native.launch(self._device, self._program, self.name, size, bound.values)
+        _native.launch(self._request(size, bound))
         bound.read_back()
 
     def check(
@@ -84,11 +84,12 @@ class Kernel:
         size = _launch_size(grid, items, block, shared)
         names = [name.encode() for name in ([outputs] if isinstance(outputs, str) else outputs)]
         bound = self._bind(arguments)
-        rows = _native.check(
-            self._device, self._program, self.name, size, bound.values, names, time_limit or 0
-        )
+        rows = _native.check(self._request(size, bound), names, time_limit or 0)
         bound.read_back()
         return [finding for finding in map(finding_of, rows) if notes or finding.is_fault]
+
+    def _request(self, size: "_native.LaunchSize", bound: Arguments) -> "_native.Launch":
+        return self._device, self._program, self.name, size, bound.values
 
     def _signature(self) -> str:
         spelled = (f"{each.spelling} {each.name}".replace("* ", "*") for each in self.parameters)

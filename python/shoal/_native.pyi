@@ -19,6 +19,8 @@ SortOptions: TypeAlias = tuple[int, int, int, DeviceHandle | None] | None
 # Grid, block, shared bytes and items.
 LaunchSize: TypeAlias = tuple[tuple[int, ...], tuple[int, ...], int, int]
 Argument: TypeAlias = BufferHandle | int | float | bytes | list[Argument] | None
+# Device, program, kernel, size and arguments.
+Launch: TypeAlias = tuple[DeviceHandle, ProgramHandle, str, LaunchSize, list[Argument]]
 # Name, spelling, shoal_type, flags, count and members.
 ParameterRow: TypeAlias = tuple[str, str, int, int, int, list[ParameterRow]]
 
@@ -53,21 +55,5 @@ def build(
 def describe(
     program: ProgramHandle, /
 ) -> tuple[str, list[tuple[str, list[ParameterRow]]], list[ParameterRow]]: ...
-def launch(
-    device: DeviceHandle,
-    program: ProgramHandle,
-    kernel: str,
-    size: LaunchSize,
-    arguments: list[Argument],
-    /,
-) -> None: ...
-def check(
-    device: DeviceHandle,
-    program: ProgramHandle,
-    kernel: str,
-    size: LaunchSize,
-    arguments: list[Argument],
-    outputs: list[bytes],
-    time_limit: float,
-    /,
-) -> list[Any]: ...
+def launch(request: Launch, /) -> None: ...
+def check(request: Launch, outputs: list[bytes], time_limit: float, /) -> list[Any]: ...
