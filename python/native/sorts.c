@@ -41,17 +41,25 @@ static void regain_gil(PyThreadState *state)
         PyEval_RestoreThread(state);
 }
 
-/* NumPy's NaT is the least int64, so an ascending sort leaves it first. */
-static void move_nat_last(char *times, size_t n)
+static const int64_t nat = INT64_MIN;
+
+static bool is_nat(const char *times, size_t index)
 {
-    const int64_t nat = INT64_MIN;
+    return memcmp(times + index * sizeof nat, &nat, sizeof nat) == 0;
+}
+
+/* NumPy's NaT is the least int64, so a sort leaves it first, or last if it is descending. */
+static void move_nat_to_other_end(char *times, size_t n, bool is_descending)
+{
     size_t count = 0;
-    while (count < n && memcmp(times + count * sizeof nat, &nat, sizeof nat) == 0)
+    while (count < n && is_nat(times, is_descending ? n - 1 - count : count))
         count++;
     if (count == 0)
         return;
-    memmove(times, times + count * sizeof nat, (n - count) * sizeof nat);
-    for (size_t i = n - count; i < n; i++)
+    char *later = times + count * sizeof nat;
+    memmove(is_descending ? later : times, is_descending ? times : later, (n - count) * sizeof nat);
+    const size_t first = is_descending ? 0 : n - count;
+    for (size_t i = first; i < first + count; i++)
         memcpy(times + i * sizeof nat, &nat, sizeof nat);
 }
 
@@ -71,9 +79,12 @@ static PyObject *sort(PyObject *Py_UNUSED(module), PyObject *arguments)
     const shoal_status status =
         shape.count == 1 ? shoal_sort(keys.buf, shape.length, type, &options)
                          : shoal_sort_rows(keys.buf, shape.count, shape.length, type, &options);
-    if (status == SHOAL_OK && is_time && !(options.flags & SHOAL_DESCENDING)) {
+    const bool is_descending = options.flags & SHOAL_DESCENDING;
+    const bool is_nan_first = options.flags & SHOAL_NAN_FIRST;
+    if (status == SHOAL_OK && is_time && is_descending == is_nan_first) {
         for (size_t row = 0; row < shape.count; row++)
-            move_nat_last((char *)keys.buf + row * shape.length * sizeof(int64_t), shape.length);
+            move_nat_to_other_end((char *)keys.buf + row * shape.length * sizeof nat, shape.length,
+                                  is_descending);
     }
     regain_gil(state);
     PyBuffer_Release(&keys);

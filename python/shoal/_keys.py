@@ -46,11 +46,11 @@ def native_rows(lanes: Array, key_type: KeyType) -> Array:
     return lanes if lanes.flags.c_contiguous else lanes.copy("C")
 
 
-def readable_keys(lanes: Array, key_type: KeyType, descending: bool) -> Array:
+def readable_keys(lanes: Array, key_type: KeyType, descending: bool, nan_first: bool) -> Array:
     """Rows whose order, as numbers, is that of the lanes."""
     rows = native_rows(lanes, key_type)
     if not key_type.is_time:
         return rows
-    # NaT is the least int64: last already when descending, and else after wrapping round.
+    # NaT is the least int64: first when rising and last when falling, unless it wraps round.
     ticks = rows.view(np.int64)
-    return ticks if descending else ticks - 1
+    return ticks if bool(descending) != bool(nan_first) else ticks - 1

@@ -18,14 +18,19 @@ Indices: TypeAlias = NDArray[np.intp]
 
 _ALGORITHMS = {"auto": 0, "bitonic": 1, "radix": 2}
 _DESCENDING = 0x1
+_NAN_FIRST = 0x2
 _MOST_THREADS = 1024
 _INDEX = np.dtype(np.intp)
 
 
+def _flags(descending: bool, nan_first: bool) -> int:
+    return (_DESCENDING if descending else 0) | (_NAN_FIRST if nan_first else 0)
+
+
 def _options(
-    descending: bool, threads: SupportsIndex | None, device: Device | str | None, algorithm: str
+    flags: int, threads: SupportsIndex | None, device: Device | str | None, algorithm: str
 ) -> "_native.SortOptions":
-    if threads is None and device is None and algorithm == "auto" and not descending:
+    if threads is None and device is None and algorithm == "auto" and not flags:
         return None
     if algorithm not in _ALGORITHMS:
         raise ArgumentError(f'algorithm must be "auto", "bitonic" or "radix", not {algorithm!r}')
@@ -33,7 +38,7 @@ def _options(
     if not 0 <= limit <= _MOST_THREADS:
         raise ArgumentError(f"threads must be from 1 to {_MOST_THREADS}, or None, not {limit}")
     handle = None if device is None else handle_of(device)
-    return _DESCENDING if descending else 0, limit, _ALGORITHMS[algorithm], handle
+    return flags, limit, _ALGORITHMS[algorithm], handle
 
 
 def _writable_view(a: Data) -> Array:
@@ -50,6 +55,7 @@ def sort(
     axis: SupportsIndex | None = -1,
     *,
     descending: bool = False,
+    nan_first: bool = False,
     in_place: bool = False,
     threads: SupportsIndex | None = None,
     device: Device | str | None = None,
@@ -61,13 +67,15 @@ def sort(
         a: Integers, floats, bool, datetime64 or timedelta64, as an array, a list, or an object
             with the buffer protocol or DLPack. Anything else raises TypeError.
         axis: The axis to sort along. None sorts the flattened array.
-        descending: Largest first. Equal keys still keep their order, and NaN and NaT come last.
+        descending: Largest first. Equal keys still keep their order.
+        nan_first: Put NaN and NaT before all other keys. Otherwise they come last, in either
+            direction.
         in_place: Sort the memory of `a`, and return an array on it, instead of a copy.
         threads: At most this many. None means every core that the process may use.
         device: A selector such as "gpu" or "auto", or one of `devices()`. None is the CPU.
         algorithm: "auto", "bitonic" or "radix". Like the last two, it changes only the speed.
     """
-    options = _options(descending, threads, device, algorithm)
+    options = _options(_flags(descending, nan_first), threads, device, algorithm)
     array = _writable_view(a) if in_place else as_array(a)
     key_type = key_type_of(array.dtype)
     # For a few keys, the general steps below would take longer than the sort.
@@ -98,6 +106,7 @@ def argsort(
     axis: SupportsIndex | None = -1,
     *,
     descending: bool = False,
+    nan_first: bool = False,
     threads: SupportsIndex | None = None,
     device: Device | str | None = None,
     algorithm: Algorithm = "auto",
@@ -106,7 +115,8 @@ def argsort(
 
     The arguments are those of `sort`.
     """
-    return _argsort(a, None, axis, descending, _options(descending, threads, device, algorithm))
+    options = _options(_flags(descending, nan_first), threads, device, algorithm)
+    return _argsort(a, None, axis, descending, nan_first, options)
 
 
 def argsort_first(
@@ -115,6 +125,7 @@ def argsort_first(
     axis: SupportsIndex | None = -1,
     *,
     descending: bool = False,
+    nan_first: bool = False,
     threads: SupportsIndex | None = None,
     device: Device | str | None = None,
     algorithm: Algorithm = "auto",
@@ -127,7 +138,8 @@ def argsort_first(
     count = operator.index(k)
     if count < 0:
         raise ArgumentError(f"k can't be negative, and is {count}")
-    return _argsort(a, count, axis, descending, _options(descending, threads, device, algorithm))
+    options = _options(_flags(descending, nan_first), threads, device, algorithm)
+    return _argsort(a, count, axis, descending, nan_first, options)
 
 
 def _argsort(
@@ -135,6 +147,7 @@ def _argsort(
     k: int | None,
     axis: SupportsIndex | None,
     descending: bool,
+    nan_first: bool,
     options: "_native.SortOptions",
 ) -> Indices:
     array = as_array(a)
@@ -144,7 +157,7 @@ def _argsort(
     elif array.ndim == 0:
         array = array.reshape(1)
 
-    rows = readable_keys(axis_last(array, axis), key_type, descending)
+    rows = readable_keys(axis_last(array, axis), key_type, descending, nan_first)
     shape = rows.shape
     length = shape[-1]
     if k is not None and k < length:
@@ -159,6 +172,7 @@ def lexsort(
     axis: SupportsIndex = -1,
     *,
     descending: bool | Sequence[bool] = False,
+    nan_first: bool | Sequence[bool] = False,
     threads: SupportsIndex | None = None,
     device: Device | str | None = None,
     algorithm: Algorithm = "auto",
@@ -168,29 +182,34 @@ def lexsort(
     Args:
         keys: Arrays of one shape and any dtypes that `sort` takes, or an array of them.
         descending: One value for all the keys, or one for each.
+        nan_first: Likewise.
 
     The other arguments are those of `sort`.
     """
-    options = _options(False, threads, device, algorithm)
+    options = _options(0, threads, device, algorithm)
     arrays = _key_arrays(keys)
-    directions = (
-        list(descending) if isinstance(descending, Iterable) else [descending] * len(arrays)
-    )
-    if len(directions) != len(arrays):
-        raise ArgumentError(f"descending has {len(directions)} values for {len(arrays)} keys")
+    directions = _for_each_key("descending", descending, len(arrays))
+    nan_places = _for_each_key("nan_first", nan_first, len(arrays))
     shape = arrays[0].shape
 
     columns = []
-    for array, is_descending in zip(arrays[::-1], directions[::-1], strict=True):
+    for array, is_descending, is_nan_first in zip(arrays, directions, nan_places, strict=True):
         if array.shape != shape:
             raise ArgumentError(f"the keys need one shape, but have {shape} and {array.shape}")
         key_type = key_type_of(array.dtype)
         lanes = axis_last(array if shape else array.reshape(1), axis)
-        rows = readable_keys(lanes, key_type, is_descending)
-        columns.append((rows, key_type.number, _DESCENDING if is_descending else 0))
+        rows = readable_keys(lanes, key_type, is_descending, is_nan_first)
+        columns.append((rows, key_type.number, _flags(is_descending, is_nan_first)))
     indices = np.empty(rows.shape, _INDEX)
-    _native.argsort_columns(columns, rows.shape[-1], indices, options)
+    _native.argsort_columns(columns[::-1], rows.shape[-1], indices, options)
     return axis_last(indices, axis) if shape else indices.reshape(())
+
+
+def _for_each_key(name: str, given: bool | Sequence[bool], count: int) -> list[bool]:
+    values = list(given) if isinstance(given, Iterable) else [given] * count
+    if len(values) != count:
+        raise ArgumentError(f"{name} has {len(values)} values for {count} keys")
+    return values
 
 
 def _key_arrays(keys: Sequence[Data] | Data) -> list[Array]:

@@ -14,6 +14,7 @@ DTYPES = [*"?bBhHiIlLqQefd", "M8[ns]", "M8[D]", "m8[s]"]
 SHAPES = array_shapes(min_dims=1, max_dims=4, min_side=0, max_side=6) | st.tuples(
     st.integers(1, 3), st.integers(7, 3000)
 )
+ORDERS = st.fixed_dictionaries({"descending": st.booleans(), "nan_first": st.booleans()})
 pytestmark = pytest.mark.filterwarnings("ignore:invalid value encountered")
 
 
@@ -46,43 +47,43 @@ def axes_of(a):
     return st.integers(-a.ndim, a.ndim - 1)
 
 
-@given(arrays(), st.booleans(), st.data())
-def test_sort(a, descending, data):
+@given(arrays(), ORDERS, st.data())
+def test_sort(a, how, data):
     axis = data.draw(axes_of(a) | st.none())
     before = a.copy()
     a.flags.writeable = False
-    result = shoal.sort(a, axis, descending=descending)
-    assert_same(result, reference.sort(a, axis, descending))
-    if not descending:
+    result = shoal.sort(a, axis, **how)
+    assert_same(result, reference.sort(a, axis, **how))
+    if not any(how.values()):
         assert_same(result, np.sort(a, axis, kind="stable"))
     assert result.flags.writeable
     assert_same(a, before)
 
 
-@given(arrays(), st.booleans(), st.data())
-def test_sort_in_place(a, descending, data):
+@given(arrays(), ORDERS, st.data())
+def test_sort_in_place(a, how, data):
     axis = data.draw(axes_of(a))
-    expected = reference.sort(a, axis, descending)
-    assert shoal.sort(a, axis, descending=descending, in_place=True) is a
+    expected = reference.sort(a, axis, **how)
+    assert shoal.sort(a, axis, **how, in_place=True) is a
     assert_same(a, expected)
 
 
-@given(arrays(), st.booleans(), st.data())
-def test_argsort(a, descending, data):
+@given(arrays(), ORDERS, st.data())
+def test_argsort(a, how, data):
     axis = data.draw(axes_of(a) | st.none())
     before = a.copy()
     a.flags.writeable = False
-    expected = reference.argsort(a, axis, descending)
-    assert_same(shoal.argsort(a, axis, descending=descending), expected)
+    expected = reference.argsort(a, axis, **how)
+    assert_same(shoal.argsort(a, axis, **how), expected)
     assert_same(a, before)
 
 
-@given(arrays(), st.booleans(), st.integers(0, 8), st.data())
-def test_argsort_first(a, descending, k, data):
+@given(arrays(), ORDERS, st.integers(0, 8), st.data())
+def test_argsort_first(a, how, k, data):
     axis = data.draw(axes_of(a) | st.none())
-    order = reference.argsort(a, axis, descending)
+    order = reference.argsort(a, axis, **how)
     expected = order.swapaxes(axis or 0, 0)[:k].swapaxes(axis or 0, 0)
-    assert_same(shoal.argsort_first(a, k, axis, descending=descending), expected)
+    assert_same(shoal.argsort_first(a, k, axis, **how), expected)
 
 
 @given(SHAPES, st.data())
@@ -93,11 +94,33 @@ def test_lexsort(shape, data):
     assert_same(shoal.lexsort(keys, axis), np.lexsort(native, axis))
 
     descending = [data.draw(st.booleans()) for _ in keys]
-    turned = [
-        reference.falling_ranks(key) if down else key
-        for key, down in zip(native, descending, strict=True)
-    ]
-    assert_same(shoal.lexsort(keys, axis, descending=descending), np.lexsort(turned, axis))
+    nan_first = [data.draw(st.booleans()) for _ in keys]
+    turned = list(map(reference.ranks_of, native, descending, nan_first))
+    assert_same(
+        shoal.lexsort(keys, axis, descending=descending, nan_first=nan_first),
+        np.lexsort(turned, axis),
+    )
+
+
+@pytest.mark.parametrize("dtype", ["f4", "M8[s]", ">m8[D]"])
+@pytest.mark.parametrize(
+    ("descending", "nan_first", "order"),
+    [
+        (False, False, [2, 0, 4, 1, 3]),
+        (False, True, [1, 3, 2, 0, 4]),
+        (True, False, [4, 0, 2, 1, 3]),
+        (True, True, [1, 3, 4, 0, 2]),
+    ],
+)
+def test_missing_keys_go_to_the_end_asked_for(dtype, descending, nan_first, order):
+    a = np.array([0, 0, -7, 0, 9]).astype(dtype)
+    a[[1, 3]] = "nan" if dtype == "f4" else "NaT"
+    how = {"descending": descending, "nan_first": nan_first}
+    assert_same(shoal.sort(a, **how), a[order])
+    assert shoal.argsort(a, **how).tolist() == shoal.lexsort([a], **how).tolist() == order
+    assert shoal.argsort_first(a, 3, **how).tolist() == order[:3]
+    with pytest.raises(shoal.ArgumentError, match="nan_first has 2 values for 1 keys"):
+        shoal.lexsort([a], nan_first=[True, False])
 
 
 @pytest.mark.parametrize("dtype", ["u1", "f2", "f4", "i8", "M8[ms]"])
@@ -120,3 +143,4 @@ def test_every_device_and_algorithm(device, algorithm):
     assert_same(shoal.argsort_first(a, 7, **where), order[:7])
     assert_same(shoal.lexsort([a], **where), order)
     assert_same(shoal.sort(a.reshape(3, -1), **where), np.sort(a.reshape(3, -1), kind="stable"))
+    assert_same(shoal.sort(a, nan_first=True, **where), reference.sort(a, nan_first=True))
