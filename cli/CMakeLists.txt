@@ -11,6 +11,7 @@ add_executable(shoal_cli
   diagnostics.c
   json.c
   kernel/choice.c
+  kernel/command.c
   kernel/element.c
   kernel/job.c
   kernel/leaves.c

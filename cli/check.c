@@ -7,6 +7,7 @@
 
 #include "diagnostics.h"
 #include "json.h"
+#include "kernel/command.h"
 #include "kernel/results.h"
 #include "subcommands.h"
 
@@ -44,6 +45,7 @@ static const struct option options[] = {
 const command_syntax check_syntax = {"check", KERNEL_OPTION_LETTERS, options, KERNEL_OPERANDS};
 
 typedef struct check {
+    kernel_request request;
     kernel_job job;
     double time_limit;
     shoal_findings *findings;
@@ -126,15 +128,6 @@ static void begin_json(const check *done)
     printf("%s]", shoal_findings_count(findings) > 0 ? "\n  " : "");
 }
 
-static bool saves_to_output(const kernel_request *request)
-{
-    for (const char **word = request->saves.words; *word != NULL; word++) {
-        if (strcmp(strchr(*word, '='), "=-") == 0)
-            return true;
-    }
-    return false;
-}
-
 static void print_text(const check *done)
 {
     FILE *stream = saves_to_output(done->job.request) ? stderr : stdout;
@@ -192,39 +185,32 @@ static int check_job(check *asked)
     return code;
 }
 
-static int parse_and_check(int argc, char **argv, kernel_request *request)
+static bool apply_time_limit(void *context, int option, const char *value)
 {
-    check asked = {0};
-    int option = 0;
-    while ((option = next_option(argc, argv, KERNEL_OPTION_LETTERS, options)) != OPTIONS_END) {
-        if (!(option == OPTION_TIME_LIMIT ? parse_seconds("--time-limit", optarg, &asked.time_limit)
-                                          : apply_kernel_option(request, option, optarg)))
-            return EXIT_BAD_INPUT;
-    }
-    if (request->wants_help) {
-        printf("%s%s%s", help_start, kernel_options_help, help_end);
-        return EXIT_DONE;
-    }
-    if (!take_kernel_operands(request, argc - optind, argv + optind))
-        return EXIT_BAD_INPUT;
+    (void)option;
+    return parse_seconds("--time-limit", value, &((check *)context)->time_limit);
+}
+
+static int carry_out(void *context)
+{
+    check *asked = context;
+    kernel_request *request = &asked->request;
     /* Not an error, so that a command line or a --config that is meant for `run` serves here. */
     if (strcmp(request->device, "cpu") != 0)
         fail(EXIT_DONE, "note: checking on the CPU, not on %s", request->device);
     request->device = "cpu";
     request->is_checked = true;
-    int code = open_job(&asked.job, request);
+    int code = open_job(&asked->job, request);
     if (code == EXIT_DONE)
-        code = check_job(&asked);
-    close_job(&asked.job);
+        code = check_job(asked);
+    close_job(&asked->job);
     return code;
 }
 
 int check_command(int argc, char **argv)
 {
-    kernel_request request;
-    int code = begin_kernel_request(&request, argc);
-    if (code == EXIT_DONE)
-        code = parse_and_check(argc, argv, &request);
-    end_kernel_request(&request);
-    return code;
+    static const kernel_command command = {&check_syntax, help_start, help_end, apply_time_limit,
+                                           carry_out};
+    check asked = {0};
+    return serve_kernel_command(&command, argc, argv, &asked.request, &asked);
 }

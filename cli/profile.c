@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "diagnostics.h"
+#include "kernel/command.h"
 #include "kernel/results.h"
 #include "kernel/supervise.h"
 #include "output_file.h"
@@ -114,14 +115,15 @@ static int serve(void *request)
     return code;
 }
 
-static bool apply_option(profile_request *asked, int option)
+static bool apply_option(void *context, int option, const char *value)
 {
+    profile_request *asked = context;
     switch (option) {
-    case OPTION_REPEATS: return parse_count("--repeats", optarg, 1, MOST_REPEATS, &asked->repeats);
-    case OPTION_SVG: asked->svg_path = optarg; return true;
-    case OPTION_TRACE: asked->trace_path = optarg; return true;
-    case OPTION_TRAFFIC: return parse_count("--traffic", optarg, 1, INT64_MAX, &asked->traffic);
-    default: return apply_kernel_option(&asked->kernel, option, optarg);
+    case OPTION_REPEATS: return parse_count("--repeats", value, 1, MOST_REPEATS, &asked->repeats);
+    case OPTION_SVG: asked->svg_path = value; return true;
+    case OPTION_TRACE: asked->trace_path = value; return true;
+    case OPTION_TRAFFIC: return parse_count("--traffic", value, 1, INT64_MAX, &asked->traffic);
+    default: return false;
     }
 }
 
@@ -134,10 +136,8 @@ static int check_output(const char *option, const char *path)
 
 static int check_outputs(const profile_request *asked)
 {
-    for (const char **save = asked->kernel.saves.words; *save != NULL; save++) {
-        if (strcmp(strchr(*save, '='), "=-") == 0)
-            return check_output("--save", "-");
-    }
+    if (saves_to_output(&asked->kernel))
+        return check_output("--save", "-");
     if (asked->svg_path != NULL && asked->trace_path != NULL &&
         strcmp(asked->svg_path, asked->trace_path) == 0)
         return fail_usage("--svg and --trace name the same file");
@@ -145,29 +145,16 @@ static int check_outputs(const profile_request *asked)
     return code == EXIT_DONE ? check_output("--svg", asked->svg_path) : code;
 }
 
-static int parse_and_profile(int argc, char **argv, profile_request *asked)
+static int carry_out(void *asked)
 {
-    int option = 0;
-    while ((option = next_option(argc, argv, KERNEL_OPTION_LETTERS, options)) != OPTIONS_END) {
-        if (!apply_option(asked, option))
-            return EXIT_BAD_INPUT;
-    }
-    if (asked->kernel.wants_help) {
-        printf("%s%s%s", help_start, kernel_options_help, help_end);
-        return EXIT_DONE;
-    }
-    if (!take_kernel_operands(&asked->kernel, argc - optind, argv + optind))
-        return EXIT_BAD_INPUT;
     const int code = check_outputs(asked);
     return code == EXIT_DONE ? supervise(serve, asked) : code;
 }
 
 int profile_command(int argc, char **argv)
 {
+    static const kernel_command command = {&profile_syntax, help_start, help_end, apply_option,
+                                           carry_out};
     profile_request asked = {.repeats = 1};
-    int code = begin_kernel_request(&asked.kernel, argc);
-    if (code == EXIT_DONE)
-        code = parse_and_profile(argc, argv, &asked);
-    end_kernel_request(&asked.kernel);
-    return code;
+    return serve_kernel_command(&command, argc, argv, &asked.kernel, &asked);
 }

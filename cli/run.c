@@ -4,6 +4,7 @@
 
 #include "diagnostics.h"
 #include "json.h"
+#include "kernel/command.h"
 #include "kernel/results.h"
 #include "kernel/supervise.h"
 #include "subcommands.h"
@@ -92,28 +93,15 @@ static int run_request(void *request)
     return code;
 }
 
-static int parse_and_run(int argc, char **argv, kernel_request *request)
+static int carry_out(void *context)
 {
-    int option = 0;
-    while ((option = next_option(argc, argv, letters, options)) != OPTIONS_END) {
-        if (!apply_kernel_option(request, option, optarg))
-            return EXIT_BAD_INPUT;
-    }
-    if (request->wants_help) {
-        printf("%s%s%s", help_start, kernel_options_help, help_end);
-        return EXIT_DONE;
-    }
-    if (!take_kernel_operands(request, argc - optind, argv + optind))
-        return EXIT_BAD_INPUT;
+    kernel_request *request = context;
     return request->wants_debugging ? run_request(request) : supervise(run_request, request);
 }
 
 int run_command(int argc, char **argv)
 {
+    static const kernel_command command = {&run_syntax, help_start, help_end, NULL, carry_out};
     kernel_request request;
-    int code = begin_kernel_request(&request, argc);
-    if (code == EXIT_DONE)
-        code = parse_and_run(argc, argv, &request);
-    end_kernel_request(&request);
-    return code;
+    return serve_kernel_command(&command, argc, argv, &request, &request);
 }

@@ -78,6 +78,15 @@ shoal_build_options build_options_of(const kernel_request *request)
                                 .compiler_flags = request->compiler_flags);
 }
 
+bool saves_to_output(const kernel_request *request)
+{
+    for (const char **word = request->saves.words; *word != NULL; word++) {
+        if (strcmp(strchr(*word, '='), "=-") == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool append(word_list *list, const char *word)
 {
     list->words[list->count++] = word;

@@ -94,6 +94,9 @@ bool apply_kernel_option(kernel_request *request, int option, const char *value)
 /* Takes the words after the options, KERNEL_FILE ARG=VALUE..., and checks the whole. */
 bool take_kernel_operands(kernel_request *request, int count, char **words);
 
+/* Whether a --save names standard output. */
+bool saves_to_output(const kernel_request *request);
+
 /* They point into the request. */
 shoal_build_options build_options_of(const kernel_request *request);
 

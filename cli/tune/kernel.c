@@ -307,10 +307,8 @@ static int check_request(const tune_request *request)
     const kernel_request *launch = &request->launch;
     if (launch->has_items && launch->size.items == 0)
         return fail_usage("with --items 0 there is nothing to time");
-    bool takes_output = request->config_path != NULL && strcmp(request->config_path, "-") == 0;
-    for (const char **word = launch->saves.words; *word != NULL; word++)
-        takes_output |= strcmp(strchr(*word, '='), "=-") == 0;
-    if (takes_output)
+    if (saves_to_output(launch) ||
+        (request->config_path != NULL && strcmp(request->config_path, "-") == 0))
         return fail_usage("standard output has the report, so name a file instead of '-'");
     return request->config_path != NULL ? check_config_target(request->config_path) : EXIT_DONE;
 }

@@ -45,7 +45,9 @@ def test_launch_sizes(words, sizes):
     assert output_of(result) == f"out = {sizes}\n"
 
 
-@pytest.mark.parametrize("command", ["run", "profile --repeats 2", "tune --sweep grid=1,2 --ignore out"])
+@pytest.mark.parametrize(
+    "command", ["run", "profile --repeats 2", "tune --sweep grid=1,2 --ignore out"]
+)
 def test_block_memory_without_a_size_is_a_warning(command):
     Path("k.cu").write_text(SOURCE)
     words = f"{command} k.cu --kernel sizes --block 2,3,4 out=out:6".split()

@@ -46,7 +46,7 @@ PICKY = """__global__ void k(int *x, uint n, uint *shape) {
         shape[0] = gridDim.x;
         shape[1] = blockDim.x;
     } }"""
-# Blocks of `slow` threads take thousands of times as long, and grids of 5 alone are right if `picky`.
+# Blocks of `slow` threads take thousands of times as long. If `picky`, only grids of 5 agree.
 UNEVEN = """__global__ void k(uint slow, bool picky, int *x, uint *shape) {
     SHOAL_FOR(i, blockIdx.x == 0) {
         for (int turn = 0; blockDim.x == slow && turn < 4000000; turn++)
