@@ -15,6 +15,9 @@ extern const char shoal_array_prelude[], shoal_assert_prelude[], shoal_atomic_pr
     shoal_helper_math_prelude[], shoal_intrinsics_prelude[], shoal_pipeline_prelude[],
     shoal_ring_prelude[], shoal_runtime_prelude[], shoal_split_prelude[], shoal_std_prelude[],
     shoal_vectors_prelude[];
+extern const char shoal_cub_block_prelude[], shoal_cub_cub_prelude[], shoal_cub_movement_prelude[],
+    shoal_cub_sort_prelude[], shoal_cub_warp_prelude[], shoal_curand_generators_prelude[],
+    shoal_curand_jumps_prelude[], shoal_curand_kernel_prelude[], shoal_functional_prelude[];
 
 /* In messages their names are in angle brackets, which tells them from the user's files. */
 typedef struct built_in_header {
@@ -29,17 +32,27 @@ static const built_in_header built_in_headers[] = {
     {"<cooperative_groups/memcpy_async.h>", shoal_groups_prelude},
     {"<cooperative_groups/reduce.h>", shoal_groups_prelude},
     {"<cooperative_groups/scan.h>", shoal_groups_prelude},
+    {"<cub/cub.cuh>", shoal_cub_cub_prelude},
     {"<cublas_v2.h>", "#include <cuda_fp16.h>\n#include <cuComplex.h>\n"},
     {"<cuComplex.h>", shoal_complex_prelude},
     {"<cufft.h>", shoal_complex_prelude},
     {"<cuda/atomic>", shoal_atomic_prelude},
+    {"<cuda/functional>", shoal_functional_prelude},
     {"<cuda/std/array>", shoal_array_prelude},
+    {"<cuda/std/functional>", shoal_functional_prelude},
     {"<cuda_bf16.h>", shoal_halves_prelude},
     {"<cuda_fp16.h>", shoal_halves_prelude},
     {"<cuda_pipeline.h>", shoal_pipeline_prelude},
     {"<cuda_pipeline_primitives.h>", shoal_pipeline_prelude},
+    {"<curand_kernel.h>", shoal_curand_kernel_prelude},
     {"<shoal/collectives.h>", shoal_collectives_prelude},
     {"<shoal/constants.h>", shoal_constants_prelude},
+    {"<shoal/cub/block.h>", shoal_cub_block_prelude},
+    {"<shoal/cub/movement.h>", shoal_cub_movement_prelude},
+    {"<shoal/cub/sort.h>", shoal_cub_sort_prelude},
+    {"<shoal/cub/warp.h>", shoal_cub_warp_prelude},
+    {"<shoal/curand/generators.h>", shoal_curand_generators_prelude},
+    {"<shoal/curand/jumps.h>", shoal_curand_jumps_prelude},
     {"<shoal/intrinsics.h>", shoal_intrinsics_prelude},
     {"<shoal/ring.h>", shoal_ring_prelude},
     {"<shoal/runtime.h>", shoal_runtime_prelude},
@@ -65,7 +78,7 @@ static const char empty_headers[] =
     " time.h unistd.h sys/ cstdint cstddef cstdio cstdlib climits cfloat cmath cstring"
     " cuda.h cuda_runtime.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h"
     " device_functions.h device_atomic_functions.h vector_types.h vector_functions.h"
-    " math_constants.h math_functions.h builtin_types.h driver_types.h cuda/ thrust/ cub/"
+    " math_constants.h math_functions.h builtin_types.h driver_types.h cuda/ thrust/"
     " shoal/shoal.h kernel_operator.h simt_api/device_atomic_functions.h ";
 
 static bool is_empty_header(lang_context *context, const char *name)
@@ -171,6 +184,8 @@ lang_file shoal_lang_find_header(lang_context *context, const lang_token *place,
         size_t folder_length = slash ? (size_t)(slash + 1 - includer->path) : 0;
         look_in(context, place, includer->path, folder_length, name, &file);
     }
+    if (strncmp(name, "cub/", strlen("cub/")) == 0)
+        name = "cub/cub.cuh";
     /* Ours come before the -I folders, which may hold the host's headers of the same names. */
     if (!file.path)
         file = find_built_in(built_in_headers, name);

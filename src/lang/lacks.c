@@ -17,23 +17,42 @@ static bool allocates(const lang_program *program, size_t at)
             is_for_cxx(program->context));
 }
 
+static bool is_defined(const lang_program *program, size_t at)
+{
+    const lang_word *word = word_at(program, at);
+    return program->notes[at].symbol || word->function || word->is_namespace;
+}
+
+/* In C++ the preludes define part of CUB and of cuRAND. */
+static void check_library(lang_program *program, size_t at)
+{
+    const lang_word *word = word_at(program, at);
+    bool is_scope =
+        word->id == ID_LIBRARY && id_at(program, at + 1) == ID_SCOPE && !program->notes[at].symbol;
+    if ((!is_scope && word->id != ID_LIBRARY_PART) || is_member_at(program, at) ||
+        is_defined(program, is_scope && word->is_namespace ? at + 2 : at))
+        return;
+    REFUSE_AT(
+        program, at,
+        "'%s%s%s' belongs to a library of the CUDA toolkit, %s; write that step out in the "
+        "kernel",
+        word->text, is_scope ? "::" : "", is_scope ? word_at(program, at + 2)->text : "",
+        is_for_cxx(program->context)
+            ? "and is not in the part that a kernel can use here, or its header is not included"
+            : "which needs C++, and this device compiles only C");
+}
+
 static void check_token(lang_program *program, size_t at)
 {
     lang_context *context = program->context;
     const lang_word *word = word_at(program, at);
     shoal_target target = context->source->target;
-    if (program->notes[at].symbol || word->function || word->is_namespace ||
-        is_member_at(program, at))
+    check_library(program, at);
+    if (is_defined(program, at) || is_member_at(program, at))
         return;
     if (word->id == ID_SHIFT_LEFT && id_at(program, at + 1) == '<' &&
         id_at(program, at - 1) != ID_OPERATOR)
         REFUSE_AT(program, at, "a kernel can't launch another; launch each from the host");
-    if (word->id == ID_LIBRARY && (id_at(program, at + 1) == ID_SCOPE ||
-                                   strncmp(word->text, "curand", strlen("curand")) == 0))
-        REFUSE_AT(program, at,
-                  "'%s' belongs to a library of the CUDA toolkit, which a kernel can't use here; "
-                  "write that step out in the kernel",
-                  word->text);
     if (target == SHOAL_TARGET_CUDA)
         return;
     if (allocates(program, at))

@@ -39,8 +39,8 @@ static bool has_host_code(const lang_program *program, lang_range range)
         bool is_foreign =
             !program->notes[at].symbol && !word->function && !is_member_at(program, at);
         if ((word->id == ID_SHIFT_LEFT && id_at(program, at + 1) == '<') ||
-            (is_foreign &&
-             (is_of_the_runtime || word->id == ID_HOST_ONLY || word->id == ID_LIBRARY)))
+            (is_foreign && (is_of_the_runtime || word->id == ID_HOST_ONLY ||
+                            word->id == ID_LIBRARY || word->id == ID_LIBRARY_PART)))
             return true;
     }
     return false;

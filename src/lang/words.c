@@ -104,9 +104,18 @@ static const word_group names[] = {
      "surf1Dwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite cudaTextureObject_t "
      "cudaSurfaceObject_t",
      .id = ID_TEXTURE},
-    {"cub thrust nvcuda wmma cutlass cute curandState curandState_t curand_init curand_uniform "
-     "curand_normal",
-     .id = ID_LIBRARY},
+    {"cub thrust nvcuda wmma cutlass cute", .id = ID_LIBRARY},
+    {"curandState curandState_t curandStateXORWOW curandStateXORWOW_t curandStatePhilox4_32_10 "
+     "curandStatePhilox4_32_10_t curandStateMRG32k3a curandStateMRG32k3a_t curandStateMtgp32 "
+     "curandStateMtgp32_t curandStateSobol32 curandStateSobol32_t curandStateSobol64 "
+     "curandStateSobol64_t curandStateScrambledSobol32 curandStateScrambledSobol32_t "
+     "curandStateScrambledSobol64 curandStateScrambledSobol64_t curandDirectionVectors32_t "
+     "curandDirectionVectors64_t curandDiscreteDistribution_t curand_init curand_uniform "
+     "curand_normal curand_discrete curand_discrete4 "
+     "BlockAdjacentDifference BlockDiscontinuity BlockHistogram BlockRadixRank "
+     "BlockRunLengthDecode BlockShuffle WarpExchange WarpLoad WarpMergeSort WarpStore ThreadLoad "
+     "ThreadStore ThreadReduce CacheModifiedInputIterator CacheModifiedOutputIterator",
+     .id = ID_LIBRARY_PART},
     {"printf", .id = ID_PRINTF},
     {"atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec atomicCAS atomicAnd "
      "atomicOr atomicXor",

@@ -77,7 +77,8 @@ enum {
     ID_ASM,
     ID_HOST_ONLY,
     ID_TEXTURE,
-    ID_LIBRARY /* one of the toolkit's, for kernels */
+    ID_LIBRARY,     /* the namespace of one of the toolkit's, for kernels */
+    ID_LIBRARY_PART /* a name from one, which may be used without a namespace */
 };
 
 enum {

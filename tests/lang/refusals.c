@@ -57,7 +57,7 @@ static void wrong_kernels_are_refused_on_every_target(void **state)
         {"struct s { int a : 2; }; __global__ void k(struct s v) {}", "pass 'v' by pointer"},
         {"struct s { int a[999]; }; __global__ void k(struct s v) {}", "more than 960 bytes"},
         {"__global__ void k() { any<<<1, 1>>>(); }", "can't launch another"},
-        {"__global__ void k() { cub::Sum(); }", "'cub' belongs to a library"},
+        {"__global__ void k() { cub::Sum(); }", "'cub::Sum' belongs to a library"},
         {"__global__ void k(flaot v) {}", "'v' has the type flaot"},
         {"__global__ void k(float **v) {}", "pass one buffer and offsets"},
         {"__global__ void k(float &v) {}", "make 'v' a pointer"},
