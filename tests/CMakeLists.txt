@@ -1,4 +1,4 @@
-foreach(folder support sanitizers library pool lang cpu_device runtime opencl cuda cuda_files device_sort io fuzz cli run check trace tune ship mpi stress workload packaging compatibility python docs)
+foreach(folder support sanitizers library pool lang cpu_device runtime opencl cuda cuda_files cuda_libraries device_sort io fuzz cli run check trace tune ship mpi stress workload packaging compatibility python docs)
   add_subdirectory(${folder})
 endforeach()
 

@@ -9,6 +9,9 @@ ELSEWHERE = {
     "cli/test_sort_large.py::test_the_manual": "large-files.1.sh",
     "cuda_files/test_page.py::test_commands": "cuda-files.1.cuda cuda-files.1.console",
     "cuda_files/test_page.py::test_the_calls_from_c": "cuda-files.1.c",
+    "cuda_libraries/test_curand.py::test_the_page": (
+        "cuda-libraries.1.cuda cuda-libraries.1.console"
+    ),
     "packaging/test_shipping.py::test_cmake_follows_included_files": "shipping.1.cmake",
     "packaging/test_shipping.py::test_sessions_print_what_the_page_says": (
         "shipping.1.cuda shipping.1.c shipping.1.console shipping.2.console shipping.3.console"

@@ -2,6 +2,9 @@
  * that they give its streams. */
 #include <shoal/curand/jumps.h>
 
+/* A kernel that draws in many places would otherwise take seconds to compile. */
+#define SHOAL_OUT_OF_LINE __attribute__((noinline)) inline
+
 /* The xorwow of George Marsaglia, "Xorshift RNGs", 2003: a xorshift of five words plus a counter.
  */
 struct curandStateXORWOW {
@@ -38,9 +41,7 @@ inline unsigned long long shoal_coefficients(shoal_polynomial of_, int word_)
     return word_ == 0 ? of_.low_ : word_ == 1 ? of_.middle_ : of_.high_;
 }
 
-/* This and the jump stay out of line, so that kernels compile quickly. */
-__attribute__((noinline)) inline shoal_polynomial shoal_xorwow_product(shoal_polynomial a_,
-                                                                       shoal_polynomial b_)
+SHOAL_OUT_OF_LINE shoal_polynomial shoal_xorwow_product(shoal_polynomial a_, shoal_polynomial b_)
 {
     const shoal_polynomial modulus_ = shoal_xorwow_modulus[0];
     shoal_polynomial sum_ = {0, 0, 0};
@@ -68,8 +69,7 @@ inline shoal_polynomial shoal_xorwow_power(shoal_polynomial base_, unsigned long
 }
 
 /* The step is linear, so a far state is a sum of the next 160, which the polynomial picks. */
-__attribute__((noinline)) inline void shoal_xorwow_jump(curandStateXORWOW *state_,
-                                                        shoal_polynomial jump_)
+SHOAL_OUT_OF_LINE void shoal_xorwow_jump(curandStateXORWOW *state_, shoal_polynomial jump_)
 {
     unsigned words_[SHOAL_XORWOW_DEGREE + 4], sum_[5] = {};
     for (int at_ = 0; at_ < 5; at_++)
@@ -132,7 +132,7 @@ struct curandStatePhilox4_32_10 {
 };
 typedef curandStatePhilox4_32_10 curandStatePhilox4_32_10_t;
 
-inline uint4 curand_Philox4x32_10(uint4 words_, uint2 key_)
+SHOAL_OUT_OF_LINE uint4 curand_Philox4x32_10(uint4 words_, uint2 key_)
 {
     for (int round_ = 0; round_ < 10; round_++) {
         unsigned long long first_ = 0xD2511F53ULL * words_.x, second_ = 0xCD9E8D57ULL * words_.z;
@@ -195,3 +195,5 @@ inline uint4 curand4(curandStatePhilox4_32_10 *state_)
     unsigned at_ = state_->used_ % 4;
     return {both_[at_], both_[at_ + 1], both_[at_ + 2], both_[at_ + 3]};
 }
+
+#undef SHOAL_OUT_OF_LINE
