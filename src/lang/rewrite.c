@@ -123,12 +123,14 @@ void shoal_lang_write_dynamic(lang_writer *out, const lang_symbol *array, const 
     size_t end = inner;
     while (id_at(program, end) == '[')
         end = skip(program, end);
+    /* C++ gets the array itself, which it may cast to a reference. */
+    bool is_whole = is_for_cxx(program->context);
     out->displaced++;
-    shoal_lang_write_format(out, "((%s", space);
+    shoal_lang_write_format(out, "(%s(%s", is_whole ? "*" : "", space);
     shoal_lang_write_type(out, array->declaration,
                           (IS_QUALIFIER | IS_ATTRIBUTE) & ~(IS_CONST | IS_VOLATILE));
     shoal_lang_write_range(out, (lang_range){array->declarator.start, array->name});
-    shoal_lang_write(out, "(*)");
+    shoal_lang_write(out, is_whole ? "(*)[]" : "(*)");
     shoal_lang_write_range(out, (lang_range){inner, end});
     shoal_lang_write_format(out, ")%s)", memory);
     out->displaced--;

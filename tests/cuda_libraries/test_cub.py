@@ -22,7 +22,9 @@ __global__ void k(int *out, const int *in) {
     using Three = cub::WarpReduce<int, 3>;
     __shared__ Three::TempStorage three;
     int me = threadIdx.x, own[2], from[2] = {2 * me, 2 * me + 1};
-    cub::BlockLoad<int, 40, 2, cub::BLOCK_LOAD_TRANSPOSE>().Load(in, own);
+    using Load = cub::BlockLoad<int, 40, 2, cub::BLOCK_LOAD_TRANSPOSE>;
+    extern __shared__ __align__(alignof(Load::TempStorage)) char dynamic[];
+    Load(reinterpret_cast<Load::TempStorage &>(dynamic)).Load(in, own);
     if (me < 3) {
         int most = Three(three).Reduce(own[0], cub::Max());
         out[80 + me] = me ? 0 : most;
@@ -123,7 +125,7 @@ def test_loads_sorts_and_stores(is_checked):
 def test_older_habits():
     Path("k.cu").write_text(OLDER)
     x = DIGITS[:80]
-    out = checked_values("k.cu", "--block 40", out="out:83", **{"in": x})["out"]
+    out = checked_values("k.cu", "--block 40 --shared 320", out="out:83", **{"in": x})["out"]
     expected = [*(-x[:75]).argsort(kind="stable"), *range(75, 80), x[:6:2].max(), 0, 0]
     np.testing.assert_array_equal(out, expected)
 
