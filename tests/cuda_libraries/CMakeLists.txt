@@ -12,5 +12,6 @@ if(NOT SHOAL_NVCC)
   shoal_skip_test(cuda_libraries_nvcc "it needs nvcc, on the PATH or in CUDA_HOME")
   return()
 endif()
-file(GLOB programs CONFIGURE_DEPENDS *.cu)
-add_test(NAME cuda_libraries_nvcc COMMAND ${SHOAL_NVCC} --ptx --std=c++17 -arch=compute_75 ${programs})
+add_test(NAME cuda_libraries_nvcc
+  COMMAND ${SHOAL_NVCC} --ptx --std=c++17 -arch=compute_75
+          ${CMAKE_CURRENT_SOURCE_DIR}/collectives.cu ${CMAKE_CURRENT_SOURCE_DIR}/streams.cu)

@@ -122,6 +122,12 @@ def test_loads_sorts_and_stores(is_checked):
     np.testing.assert_array_equal(found["by_bits"], by_bits.ravel())
 
 
+def test_the_other_forms():
+    given = {"in": "iota:192", "out": "out:190"}
+    out = checked_values(PROGRAM.with_name("forms.cu"), "--block 64", **given)["out"]
+    np.testing.assert_array_equal(out, np.arange(190) + 3)
+
+
 def test_older_habits():
     Path("k.cu").write_text(OLDER)
     x = DIGITS[:80]
