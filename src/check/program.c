@@ -102,6 +102,12 @@ static shoal_status write_and_compile(const shoal_cpu_program *program, shoal_mo
     return status;
 }
 
+/* A compiler's flag for whether block memory of a class has been constructed. */
+static bool is_guard(const char *symbol)
+{
+    return strncmp(symbol, "_ZGV", strlen("_ZGV")) == 0 || strcmp(symbol, "__tls_guard") == 0;
+}
+
 static bool list_arrays(shoal_span file, shoal_checked_program *checked)
 {
     shoal_elf_variable variable;
@@ -109,17 +115,21 @@ static bool list_arrays(shoal_span file, shoal_checked_program *checked)
     for (size_t cursor = 0; shoal_elf_next_variable(file, &cursor, &variable);)
         count++;
     checked->arrays = calloc(count + 1, sizeof *checked->arrays);
-    for (size_t cursor = 0; checked->arrays && shoal_elf_next_variable(file, &cursor, &variable);) {
+    checked->guards = calloc(count + 1, sizeof *checked->guards);
+    if (!checked->arrays || !checked->guards)
+        return false;
+    for (size_t cursor = 0; shoal_elf_next_variable(file, &cursor, &variable);) {
         shoal_span name = shoal_source_name(variable.symbol);
         if (strcmp(variable.symbol, "shoal_anchor") == 0)
             checked->anchor_offset = variable.offset;
-        if (strcmp(variable.symbol, "shoal_anchor") != 0 &&
-            variable.offset % (1 << SHOAL_ARRAY_SHIFT) == 0)
+        else if (is_guard(variable.symbol))
+            checked->guards[checked->guard_count++] = variable.offset;
+        else if (variable.offset % (1 << SHOAL_ARRAY_SHIFT) == 0)
             checked->arrays[checked->array_count++] =
                 (shoal_block_array){name, variable.offset, variable.size,
                                     strncmp(name.bytes, "shoal_", strlen("shoal_")) == 0};
     }
-    return checked->arrays != NULL;
+    return true;
 }
 
 static shoal_status examine(shoal_checked_program *checked)
@@ -147,6 +157,7 @@ static void free_checked(shoal_checked_program *checked)
         shoal_unload_module(checked->module);
     shoal_free_lines(&checked->lines);
     free(checked->arrays);
+    free(checked->guards);
     free(checked);
 }
 

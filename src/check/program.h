@@ -22,6 +22,8 @@ typedef struct shoal_checked_program {
     shoal_lines lines;
     shoal_block_array *arrays;
     size_t array_count;
+    size_t *guards; /* the offsets, in the same storage, of flags that the compiler keeps */
+    size_t guard_count;
 } shoal_checked_program;
 
 /* Compiles it on first use. It lasts as long as the program. */

@@ -135,10 +135,19 @@ static bool is_modules_own(uintptr_t address, shoal_action action)
              address - (uintptr_t)shoal_run.board >= sizeof *shoal_run.board));
 }
 
+static bool is_guard(uintptr_t address, size_t size)
+{
+    const shoal_checked_program *program = shoal_run.trial->program;
+    for (size_t i = 0; size == 1 && i < program->guard_count; i++)
+        if (address == shoal_run.storage + program->guards[i])
+            return true;
+    return false;
+}
+
 void shoal_judge_stray_access(uintptr_t address, size_t size, shoal_action action,
                               shoal_caller caller)
 {
-    if (is_modules_own(address, action))
+    if (is_modules_own(address, action) || is_guard(address, size))
         return;
     const uint16_t site = site_of(caller);
     if (site == ENTRY_SITE)
