@@ -48,6 +48,18 @@ static bool has_template(const shoal_program *program)
     return false;
 }
 
+static bool has_overloads(const shoal_program *program)
+{
+    for (size_t i = 0; i < shoal_program_kernel_count(program); i++) {
+        for (size_t k = 0; k < i; k++) {
+            if (strcmp(shoal_program_kernel_at(program, i)->name,
+                       shoal_program_kernel_at(program, k)->name) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 static int list_choices(const shoal_program *described, const kernel_request *request)
 {
     const size_t count = shoal_program_kernel_count(described);
@@ -61,6 +73,9 @@ static int list_choices(const shoal_program *described, const kernel_request *re
     print_contents(described);
     if (has_template(described))
         (void)fputs("Give a template its arguments, as in --kernel 'NAME<float, 256>'.\n", stderr);
+    if (has_overloads(described))
+        (void)fputs("Give an overload its parameters, as in --kernel 'NAME(float *, int)'.\n",
+                    stderr);
     return EXIT_BAD_INPUT;
 }
 

@@ -18,6 +18,8 @@ extern const char shoal_array_prelude[], shoal_assert_prelude[], shoal_atomic_pr
 extern const char shoal_cub_block_prelude[], shoal_cub_cub_prelude[], shoal_cub_movement_prelude[],
     shoal_cub_sort_prelude[], shoal_cub_warp_prelude[], shoal_curand_generators_prelude[],
     shoal_curand_jumps_prelude[], shoal_curand_kernel_prelude[], shoal_functional_prelude[];
+extern const char shoal_math_constants_prelude[], shoal_packed_prelude[], shoal_ptx_prelude[],
+    shoal_rounding_prelude[], shoal_special_prelude[];
 
 /* In messages their names are in angle brackets, which tells them from the user's files. */
 typedef struct built_in_header {
@@ -45,6 +47,7 @@ static const built_in_header built_in_headers[] = {
     {"<cuda_pipeline.h>", shoal_pipeline_prelude},
     {"<cuda_pipeline_primitives.h>", shoal_pipeline_prelude},
     {"<curand_kernel.h>", shoal_curand_kernel_prelude},
+    {"<math_constants.h>", shoal_math_constants_prelude},
     {"<shoal/collectives.h>", shoal_collectives_prelude},
     {"<shoal/constants.h>", shoal_constants_prelude},
     {"<shoal/cub/block.h>", shoal_cub_block_prelude},
@@ -54,8 +57,12 @@ static const built_in_header built_in_headers[] = {
     {"<shoal/curand/generators.h>", shoal_curand_generators_prelude},
     {"<shoal/curand/jumps.h>", shoal_curand_jumps_prelude},
     {"<shoal/intrinsics.h>", shoal_intrinsics_prelude},
+    {"<shoal/packed.h>", shoal_packed_prelude},
+    {"<shoal/ptx.h>", shoal_ptx_prelude},
     {"<shoal/ring.h>", shoal_ring_prelude},
+    {"<shoal/rounding.h>", shoal_rounding_prelude},
     {"<shoal/runtime.h>", shoal_runtime_prelude},
+    {"<shoal/special.h>", shoal_special_prelude},
     {"<shoal/split.h>", shoal_split_prelude},
     {"<shoal/std.h>", shoal_std_prelude},
     {"<shoal/vectors.h>", shoal_vectors_prelude},
@@ -78,7 +85,7 @@ static const char empty_headers[] =
     " time.h unistd.h sys/ cstdint cstddef cstdio cstdlib climits cfloat cmath cstring"
     " cuda.h cuda_runtime.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h"
     " device_functions.h device_atomic_functions.h vector_types.h vector_functions.h"
-    " math_constants.h math_functions.h builtin_types.h driver_types.h cuda/ thrust/"
+    " math_functions.h builtin_types.h driver_types.h cuda/ thrust/"
     " shoal/shoal.h kernel_operator.h simt_api/device_atomic_functions.h ";
 
 static bool is_empty_header(lang_context *context, const char *name)

@@ -62,19 +62,83 @@ static bool takes_arguments(const lang_program *program, const lang_item *item, 
     return !given.start && (is_template(item) || !closing);
 }
 
-/* 0 if the instance is not of this kernel, and otherwise the higher the better. */
-static int fit_of(const lang_program *program, const lang_item *item, const lang_text *wanted,
-                  size_t name)
+/* The types of a function's parameters, as "(const int *, float)". */
+static const char *spell_parameters(const lang_program *program, const lang_item *item)
 {
+    lang_text text = {0};
+    shoal_lang_print(program->context, &text, "(");
+    FOR_EACH_ENTRY (entry, program, item->parameters) {
+        entry = whole_entry(program, entry);
+        const lang_symbol *symbol = parameter_of(program, entry);
+        shoal_lang_print(program->context, &text, "%s", text.length > 1 ? "," : "");
+        shoal_lang_spell_range(
+            program, (lang_range){entry.start, symbol ? symbol->declarator.end : entry.end},
+            symbol ? symbol->name : 0, &text);
+    }
+    shoal_lang_print(program->context, &text, ")");
+    return text.bytes;
+}
+
+static bool are_alike(lang_type a, lang_type b)
+{
+    return a.size == b.size && a.number == b.number && a.is_bool == b.is_bool && a.body == b.body &&
+           a.stars == b.stars && (!a.stars || a.is_const == b.is_const);
+}
+
+/* 2 if the parameters are spelled alike, 1 if they have the same types, and otherwise 0. */
+static int fit_of_parameters(lang_program *program, const lang_item *item,
+                             const lang_item *instance)
+{
+    if (strcmp(spell_parameters(program, item), spell_parameters(program, instance)) == 0)
+        return 2;
+    const lang_binding *bindings = shoal_lang_bind(program, item, instance->name + 1, NULL);
+    lang_range given = shoal_lang_first_entry(program, instance->parameters);
+    FOR_EACH_ENTRY (entry, program, item->parameters) {
+        const lang_symbol *ours = parameter_of(program, entry);
+        const lang_symbol *theirs = parameter_of(program, given);
+        if (!ours || !theirs ||
+            !are_alike(shoal_lang_type_of(program, ours, bindings),
+                       shoal_lang_type_of(program, theirs, NULL)))
+            return 0;
+        entry = whole_entry(program, entry);
+        given = shoal_lang_next_entry(program, whole_entry(program, given));
+    }
+    return !given.start;
+}
+
+/* 0 if the instance is not of this kernel, and otherwise the higher the better. */
+static int fit_of(lang_program *program, const lang_item *item, const lang_text *wanted,
+                  const lang_item *instance)
+{
+    size_t name = instance->name;
     if (!is_primary(item) || word_at(program, item->name) != word_at(program, name))
         return 0;
     lang_text full = shoal_lang_full_name(program, item, item->name);
     if (full.length < wanted->length ||
         strcmp(full.bytes + full.length - wanted->length, wanted->bytes) != 0)
         return 0;
+    /* A name that is asked for has `()` added, after any parameters of its own. */
+    bool is_asked = program->tokens[instance->head].is_asked;
+    bool has_parameters = !is_asked || id_at(program, skip(program, instance->parameters)) == '(';
+    int parameters = has_parameters ? fit_of_parameters(program, item, instance) : 0;
+    if (is_asked && has_parameters && !parameters)
+        return 0;
     if (!takes_arguments(program, item, name + 1))
         return 1;
-    return 2 + !is_template(item) + 2 * (full.length == wanted->length);
+    return 2 + !is_template(item) + 2 * (full.length == wanted->length) + 4 * parameters;
+}
+
+static lang_range arguments_of(const lang_item *instance)
+{
+    return (lang_range){instance->name + 1, instance->parameters};
+}
+
+static const char *name_with_arguments(const lang_program *program, const lang_item *item,
+                                       lang_range arguments)
+{
+    lang_text name = shoal_lang_full_name(program, item, item->name);
+    shoal_lang_spell_range(program, arguments, 0, &name);
+    return name.bytes;
 }
 
 _Noreturn static void refuse_name(const lang_program *program, const char *name)
@@ -90,8 +154,7 @@ _Noreturn static void refuse_name(const lang_program *program, const char *name)
 
 /* `asked` is the name as the caller gave it. For an instantiation in the source it is NULL, and
  * then so is the result if nothing fits. */
-static lang_item *find_primary(const lang_program *program, const lang_item *instance,
-                               const char *asked)
+static lang_item *find_primary(lang_program *program, const lang_item *instance, const char *asked)
 {
     size_t start = instance->name;
     while (start > 2 && id_at(program, start - 1) == ID_SCOPE &&
@@ -104,7 +167,7 @@ static lang_item *find_primary(const lang_program *program, const lang_item *ins
     int best_fit = 0;
     for (lang_item *item = program->first_item; item; item = item->next) {
         spend(program->context, 1);
-        int fit = fit_of(program, item, &wanted, instance->name);
+        int fit = fit_of(program, item, &wanted, instance);
         rival = fit > best_fit ? NULL : fit && fit == best_fit ? item : rival;
         best = fit > best_fit ? item : best;
         best_fit = fit > best_fit ? fit : best_fit;
@@ -119,8 +182,10 @@ static lang_item *find_primary(const lang_program *program, const lang_item *ins
                         general_name(program, best));
     if (rival)
         REFUSE_AT(program, rival->name,
-                  "'%s' is defined twice; a kernel needs a name, or a namespace, of its own",
-                  asked);
+                  "'%s' is defined twice; choose one by its namespace or its parameters, as in "
+                  "'%s%s'",
+                  asked, name_with_arguments(program, rival, arguments_of(instance)),
+                  spell_parameters(program, rival));
     return best;
 }
 
@@ -137,12 +202,10 @@ static lang_kernel *instantiate(lang_program *program, lang_item *instance, cons
     lang_item *item = find_primary(program, instance, asked);
     if (!item)
         return NULL;
-    lang_range arguments = {instance->name + 1, instance->parameters};
-    lang_text name = shoal_lang_full_name(program, item, item->name);
-    shoal_lang_spell_range(program, arguments, 0, &name);
-    lang_kernel *kernel =
-        new_kernel(program, item,
-                   asked ? shoal_lang_copy(program->context, asked, strlen(asked)) : name.bytes);
+    lang_range arguments = arguments_of(instance);
+    lang_kernel *kernel = new_kernel(program, item,
+                                     asked ? shoal_lang_copy(program->context, asked, strlen(asked))
+                                           : name_with_arguments(program, item, arguments));
     kernel->arguments = arguments;
     kernel->bindings = shoal_lang_bind(program, item, arguments.start, NULL);
     instance->is_kept = true;
@@ -152,13 +215,17 @@ static lang_kernel *instantiate(lang_program *program, lang_item *instance, cons
 static void check_unique(const lang_program *program, const lang_kernel *kernel)
 {
     const lang_word *word = word_at(program, kernel->item->name);
+    const char *name = name_with_arguments(program, kernel->item, kernel->arguments);
     for (const lang_kernel *other = program->kernels; other && word->function != kernel->item;
          other = other->next) {
         spend(program->context, 1);
         if (other != kernel && other->item != kernel->item &&
-            strcmp(other->name, kernel->name) == 0)
+            word_at(program, other->item->name) == word &&
+            strcmp(name_with_arguments(program, other->item, other->arguments), name) == 0)
             REFUSE_AT(program, other->item->name,
-                      "'%s' is defined twice; a kernel needs a name of its own", kernel->name);
+                      "'%s' is defined twice, and a program can have only one; choose it by its "
+                      "parameters, as in '%s%s'",
+                      name, name, spell_parameters(program, other->item));
     }
 }
 

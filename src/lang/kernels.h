@@ -31,6 +31,13 @@ static inline uint64_t bit_of(const lang_variable *variable)
     return (uint64_t)1 << variable->index % 64;
 }
 
+/* The comma of `pair<a, b> p` parts no parameters. */
+static inline lang_range whole_entry(const lang_program *program, lang_range entry)
+{
+    const lang_declaration *declaration = program->notes[entry.start].declaration;
+    return declaration ? (lang_range){entry.start, declaration->end} : entry;
+}
+
 /* kernels.c: lists the program's kernels, and keeps their items. */
 void shoal_lang_choose_kernels(lang_program *program);
 /* The name of what token `name` declares in `item`, after those of its namespaces. */

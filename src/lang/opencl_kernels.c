@@ -43,6 +43,18 @@ static void write_words(lang_writer *out, const shoal_kernel_facts *facts, const
                                     i, i, i);
 }
 
+static void write_as_variable(lang_writer *out, const lang_symbol *parameter,
+                              const shoal_parameter_info *info, size_t word)
+{
+    shoal_lang_write_parameter(out, parameter);
+    shoal_lang_write(out, "=");
+    if (shoal_is_struct_value(info))
+        shoal_lang_write_struct(out, parameter, info, word);
+    else
+        shoal_lang_write_format(out, WORD_NAME, word);
+    shoal_lang_write(out, ";");
+}
+
 /* A pointer arrives as a buffer and an offset, and a number in a type that OpenCL lets a host
  * pass. The parameters as written are the kernel's first variables. */
 void shoal_lang_write_kernel_head(lang_writer *out, const lang_kernel *kernel)
@@ -54,13 +66,8 @@ void shoal_lang_write_kernel_head(lang_writer *out, const lang_kernel *kernel)
     size_t word = 0;
     FOR_EACH_ENTRY (entry, program, kernel->item->parameters) {
         const lang_symbol *parameter = shoal_lang_require_parameter(program, entry);
-        shoal_lang_write_parameter(out, parameter);
-        shoal_lang_write(out, "=");
-        if (shoal_is_struct_value(*info))
-            shoal_lang_write_struct(out, parameter, *info, word);
-        else
-            shoal_lang_write_format(out, WORD_NAME, word);
-        shoal_lang_write(out, ";");
+        if (parameter->name)
+            write_as_variable(out, parameter, *info, word);
         word += shoal_words_of(*info++);
     }
     if (facts->variable_count)

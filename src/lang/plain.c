@@ -64,6 +64,19 @@ static size_t skip_std(const lang_program *program, size_t at)
     return at + 1 + (name->id == '(' || name->id == ID_CLASSIFIES);
 }
 
+/* nvcc takes `__shared__ alignas(16) T`, where C++ allows only the compilers' own attribute. */
+static size_t write_late_alignment(lang_writer *out, size_t at)
+{
+    lang_declaration type;
+    size_t end = skip(out->program, at + 1);
+    bool is_type = shoal_lang_read_type(out->program, at + 2, &type) &&
+                   (type.type || out->program->notes[at + 2].symbol);
+    shoal_lang_write(out, is_type ? "__attribute__((aligned(alignof" : "__attribute__((aligned(");
+    shoal_lang_write_range(out, (lang_range){at + 1, end});
+    shoal_lang_write(out, ")))");
+    return end;
+}
+
 static size_t plain_rule(lang_writer *out, size_t at)
 {
     const lang_note *note = &out->program->notes[at];
@@ -74,6 +87,10 @@ static size_t plain_rule(lang_writer *out, size_t at)
     uint32_t dropped = IS_REGISTER | (target_of(out) == SHOAL_TARGET_CUDA ? 0 : IS_NOINLINE);
     if (word_at(out->program, at)->traits & dropped)
         return at + 1;
+    if (target_of(out) == SHOAL_TARGET_CXX && has_name(out->program, at, "alignas") &&
+        (word_at(out->program, at - 1)->traits & IS_QUALIFIER) &&
+        id_at(out->program, at + 1) == '(')
+        return write_late_alignment(out, at);
     if (skip_std(out->program, at))
         return skip_std(out->program, at);
     size_t variable = target_of(out) == SHOAL_TARGET_CUDA ? 0 : find_variable(out, at);

@@ -394,5 +394,7 @@ lang_tokens shoal_lang_preprocess(lang_context *context)
     if (warnings.length)
         shoal_lang_append(context, &context->warnings, warnings.bytes, warnings.length);
     context->steps = 0;
-    return read_all(context, extras, &first);
+    tokens = read_all(context, extras, &first);
+    bool has_ptx = shoal_lang_name(context, "SHOAL_HAS_PTX")->macro;
+    return has_ptx ? shoal_lang_replace_assembly(context, tokens, first) : tokens;
 }

@@ -33,9 +33,13 @@ bool shoal_lang_evaluate(lang_context *context, const lang_token *tokens, size_t
 
 /* extras.c. The definitions that make the common prelude include what the tokens may use, and then
  * a NULL. */
-enum { EXTRA_COUNT = 4 };
+enum { EXTRA_COUNT = 8 };
 void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
                             const char *wanted[EXTRA_COUNT + 1]);
+
+/* assembly.c. The tokens, of which the first are the prelude's, with C for simple inline PTX. */
+lang_tokens shoal_lang_replace_assembly(lang_context *context, lang_tokens tokens,
+                                        size_t prelude_count);
 
 /* preprocess.c. The common prelude and the source, with each pragma as one token. */
 lang_tokens shoal_lang_preprocess(lang_context *context);

@@ -159,7 +159,7 @@ static bool is_named(const lang_program *program, const lang_item *item)
 {
     unsigned ways = NEEDED_BARE | (item->space ? NEEDED_IN_SCOPE : 0);
     /* Our std::swap is not the user's swap. */
-    if (item->parameters && is_in_our_std(program, item))
+    if (item->name && is_in_our_std(program, item) && word_at(program, item->name)->is_the_users)
         ways = NEEDED_IN_SCOPE;
     for (const lang_name *name = item->names; name; name = name->next) {
         spend(program->context, 1);
@@ -261,6 +261,8 @@ static void settle_built_in_items(const lang_program *program)
     for (lang_item *item = program->first_item; item; item = item->next) {
         if (item->names && is_in_our_std(program, item))
             item->names->word->is_in_std = true;
+        if (item->name && !is_built_in(program, item))
+            word_at(program, item->name)->is_the_users = true;
         for (const lang_name *name = item->names; name && !item->space; name = name->next) {
             if (!is_built_in(program, item)) {
                 replace_ours(program, item, name->word);

@@ -3,20 +3,11 @@
 
 enum { MOST_STRUCT_BYTES = 960 /* OpenCL promises room for 1,024 bytes of parameters */ };
 
-/* The comma of `pair<a, b> p` parts no parameters. */
-static lang_range whole_entry(const lang_program *program, lang_range entry)
-{
-    const lang_declaration *declaration = program->notes[entry.start].declaration;
-    return declaration ? (lang_range){entry.start, declaration->end} : entry;
-}
-
 static void check_parameter(const lang_program *program, const lang_symbol *symbol, lang_type type,
                             const shoal_parameter_info *info)
 {
     size_t at = symbol->declaration->specifiers.start;
     const char *name = info->name;
-    if (!symbol->name)
-        REFUSE_AT(program, at, "give this parameter of a kernel a name");
     if (symbol->is_reference)
         REFUSE_AT(program, at, "a kernel takes no references; make '%s' a pointer", name);
     if (type.stars > 1)
@@ -45,13 +36,19 @@ static void check_parameter(const lang_program *program, const lang_symbol *symb
 }
 
 static const shoal_parameter_info *describe_parameter(lang_program *program,
-                                                      const lang_kernel *kernel, lang_range entry)
+                                                      const lang_kernel *kernel, lang_range entry,
+                                                      size_t position)
 {
     const lang_symbol *symbol = parameter_of(program, entry);
     bool only_describes = program->context->source->only_describes;
     if (symbol && symbol->role == ROLE_VARIABLE && !symbol->is_function_pointer) {
         lang_type type = shoal_lang_type_of(program, symbol, kernel->bindings);
-        const shoal_parameter_info *info = shoal_lang_describe(program, symbol, type);
+        shoal_parameter_info *info = shoal_lang_describe(program, symbol, type);
+        if (!symbol->name) {
+            lang_text name = {0};
+            shoal_lang_print(program->context, &name, "_%zu", position);
+            info->name = name.bytes;
+        }
         if (!only_describes)
             check_parameter(program, symbol, type, info);
         return info;
@@ -78,7 +75,9 @@ static shoal_kernel_info describe_signature(lang_program *program, const lang_ke
     shoal_kernel_info info = {.name = kernel->name, .parameters = parameters};
     FOR_EACH_ENTRY (entry, program, kernel->item->parameters) {
         entry = whole_entry(program, entry);
-        parameters[info.parameter_count++] = describe_parameter(program, kernel, entry);
+        parameters[info.parameter_count] =
+            describe_parameter(program, kernel, entry, info.parameter_count + 1);
+        info.parameter_count++;
     }
     return info;
 }

@@ -3,6 +3,7 @@
 function(shoal_add_front_end target)
   set(lang ${PROJECT_SOURCE_DIR}/src/lang)
   target_sources(${target} PRIVATE
+    ${lang}/assembly.c
     ${lang}/brackets.c
     ${lang}/context.c
     ${lang}/declarations.c
@@ -36,6 +37,9 @@ function(shoal_add_front_end target)
   )
   foreach(name array assert atomic collectives common complex constants groups halves helper_math
                intrinsics pipeline runtime std vectors)
+    shoal_embed(${target} shoal_${name}_prelude ${lang}/preludes/${name}.h)
+  endforeach()
+  foreach(name math_constants packed ptx rounding special)
     shoal_embed(${target} shoal_${name}_prelude ${lang}/preludes/${name}.h)
   endforeach()
   foreach(path cub/block cub/cub cub/movement cub/sort cub/warp curand/generators curand/jumps

@@ -42,7 +42,7 @@ static const word_group names[] = {
     {"__gm__", .traits = IS_GM},
     {"__ubuf__", .traits = IS_UBUF},
     {"__shoal_native__", .traits = IS_NATIVE},
-    {"__attribute__ __align__ alignas _Alignas", .traits = IS_ATTRIBUTE},
+    {"__attribute__ __align__ alignas _Alignas __cluster_dims__", .traits = IS_ATTRIBUTE},
     {"__launch_bounds__", ID_LAUNCH_BOUNDS, .traits = IS_ATTRIBUTE},
 
     {"void", ID_VOID, .traits = IS_TYPE_KEYWORD},

@@ -129,10 +129,12 @@ typedef struct lang_word {
     struct lang_symbol *tags;   /* the structs of that name that have a body */
     struct lang_item *built_in; /* the latest of our own items to define it */
     bool is_namespace;
-    bool is_in_std; /* our own namespace std has it */
+    bool is_in_std;    /* our own namespace std has it */
+    bool is_the_users; /* the source has a function of this name */
     bool has_device_function;
     bool is_befriended;
     bool is_looked_up;  /* among the prelude's extras */
+    bool is_called;     /* and seen there before a `(` */
     bool is_outer;      /* it names a type, or something at file scope */
     uint8_t need;       /* the ways in which kept code mentions it */
     uint32_t uses;      /* SHOAL_USES_* of whatever has this name at file scope */

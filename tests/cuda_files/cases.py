@@ -159,6 +159,10 @@ def intrinsics():
     given, clean = {"failed": "zeros:1"}, {"failed": [0]}
     four = {"four": "1,2,3,4"}
     yield Case("intrinsics", "--kernel in_c --block 64", given | four, clean, is_c=True)
+    yield Case("intrinsics", "--kernel in_parts --block 1", given, clean, is_c=True)
+    words = {"words": "list:1,2,3,4,0,0,0,0"}
+    yield Case("intrinsics", "--kernel in_ptx --block 8,8", given | words, clean, is_c=True)
+    yield Case("intrinsics", "--kernel in_halves --block 1", given, clean)
     yield Case("intrinsics", "--kernel in_warps --block 64", given, clean)
 
     expected = {"counts": [2, 1.5, 1.5, 0, 10, 20]}

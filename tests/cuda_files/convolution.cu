@@ -37,7 +37,7 @@ __global__ void by_texture(float *to, cudaTextureObject_t from)
 
 __global__ void lane_numbers(unsigned *to)
 {
-    asm volatile("mov.u32 %0, %%laneid;" : "=r"(to[threadIdx.x]));
+    asm volatile("{ .reg .u32 t; mov.u32 t, %%laneid; mov.u32 %0, t; }" : "=r"(to[threadIdx.x]));
 }
 
 extern "C" void convolve(float *to, const float *from, int n)

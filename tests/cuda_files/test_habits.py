@@ -99,6 +99,48 @@ __global__ void k(int *x) {
         x[threadIdx.x] += term;
 }"""
 
+TRAITS = """#include <math_constants.h>
+#include <utility>
+#ifdef __GNUC__
+#define ALIGNED __attribute__((aligned(16)))
+#else
+#error "this compiler is unknown"
+#endif
+using namespace std;
+struct ALIGNED Cell { char c; };
+enum class Small : short {};
+template <class T> __device__ pair<int, int> halves(T &&given) {
+    make_unsigned_t<decay_t<T>> bits = given;
+    return std::make_pair(bits >> 8, bits & 255);
+}
+__device__ float norm(float2 v) { return v.x + v.y; }
+__global__ void k(int *x) {
+    if (threadIdx.x)
+        return;
+    constexpr float most = numeric_limits<float>::infinity();
+    const short given = -2;
+    auto [high, low] = halves(given);
+    swap(high, low);
+    x[0] = high, x[1] = low, x[2] = sizeof(Cell), x[3] = most > FLT_MAX && is_pointer_v<int *const>;
+    x[4] = sizeof(common_type_t<char, float, double>) + sizeof(underlying_type_t<Small>);
+    __shared__ alignas(64) char wide[3];
+    static __shared__ alignas(Cell) char like[3];
+    x[6] = min(__alignof__(wide), 64) + min(__alignof__(like), 16);
+    x[5] = norm({3, 4}) + std::bit_cast<float>(0x40000000) + 100 * CUDART_LN2_F;
+}"""
+
+TILES_OF_CLASSES = """#include <cuda_fp16.h>
+struct Point { float x; __device__ Point() {} };
+__shared__ Point outer[2];
+__global__ void k(float *x) {
+    __shared__ half narrow[2];
+    __shared__ Point points[2];
+    const unsigned own = threadIdx.x, other = own ^ 1;
+    narrow[own] = own, points[own].x = 10 * own, outer[own].x = 100 * own;
+    __syncthreads();
+    x[own] = (float)narrow[other] + points[other].x + outer[other].x;
+}"""
+
 
 def check(source, words):
     Path("k.cu").write_text(source)
@@ -118,8 +160,18 @@ def check(source, words):
         (WIDE_TILES, "--block 128 x=out:7 from=iota:128", "x = 6112 37 72 104 1 0 1\n"),
         (LIBRARIES, "--block 2 x=out:8", "x = 1 4 5 11 2 -1 0 6\n"),
         (STAGED_SCAN, "--block 2 x=list:1,2", "x = 14 15\n"),
+        (TILES_OF_CLASSES, "--grid 1 --block 2 x=out:2", "x = 111 0\n"),
+        (TRAITS, "--block 1 x=out:7", "x = 254 255 16 1 10 78 80\n"),
     ],
-    ids=["part of a warp", "exchange loops", "wide tiles", "libraries", "staged scan"],
+    ids=[
+        "part of a warp",
+        "exchange loops",
+        "wide tiles",
+        "libraries",
+        "staged scan",
+        "tiles of classes",
+        "traits",
+    ],
 )
 def test_habit(command, source, words, expected):
     assert output_of(command(source, words + " --print x")) == expected
@@ -134,6 +186,12 @@ def test_a_read_beside_an_exchange_still_races():
     result = check(source, "--block 2 x=zeros:1 y=zeros:1")
     assert result.returncode == 1
     assert b"race on y[0]" in result.stdout
+
+
+def test_a_tile_of_a_class_still_races():
+    result = check(TILES_OF_CLASSES.replace("__syncthreads();", ""), "--block 2 x=out:2")
+    assert result.returncode == 1
+    assert b"race on narrow[" in result.stdout
 
 
 @pytest.mark.parametrize("allocation", ["(int *)malloc(4)", "new int"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from command import assert_fails, shoal
-from launching import output_of, run
+from launching import DEVICES, output_of, run
 
 HERE = Path(__file__).resolve().parent
 SAXPY = ["--block=2", "n=2", "a=3", "x=iota:2", "y=list:1,1", "--print=y"]
@@ -31,7 +31,7 @@ def test_kernels_are_listed_with_their_parameters():
     ("file", "words", "message"),
     [
         ("convolution", "--kernel by_texture", "convolution.cu:33: error: 'cudaTextureObject_t'"),
-        ("convolution", "--kernel lane_numbers", "convolution.cu:40: error: only CUDA runs inline"),
+        ("convolution", "--kernel lane_numbers", "convolution.cu:40: error: only CUDA runs the"),
         (
             "reductions",
             "--kernel unrolled<int>",
@@ -59,7 +59,7 @@ def test_a_missing_header_is_named():
 def test_ptx_gives_way_to_the_code_beside_it():
     source = """__global__ void k(int *x) {
         #ifdef __CUDA_ARCH__
-            asm("mov.u32 %0, 1;" : "=r"(*x));
+            asm("add.cc.u32 %0, 1, 0;" : "=r"(*x));
         #else
             *x = 2;
         #endif
@@ -67,6 +67,50 @@ def test_ptx_gives_way_to_the_code_beside_it():
     result = run(source, "--block 1 x=out:1 --print x")
     assert result.stdout == b"x = 2\n"
     assert b"k.cu:3: warning: the CPU can't run this PTX" in result.stderr
+
+
+OVERLOADS = """typedef float real;
+__global__ void k(real *x) { *x = 1; }
+__global__ void k(float *x, const int *) { *x = 2; }
+__global__ void k(float *x, int *__restrict__ y = nullptr) { *x = 3; }
+template <class T> __global__ void k(T *x, T by) { *x = 4; }
+template <class T> __global__ void k(T *x, char, T by) { *x = 5; }
+void k(float *x, int n, int block) { k<<<n, block>>>(x); }"""
+
+
+@pytest.mark.parametrize(
+    ("kernel", "words", "value"),
+    [
+        ("k(float*)", "", 1),
+        ("k(float *x, int const *)", "_2=null", 2),
+        ("k(float *, int *)", "y=null", 3),
+        ("k<float>(T *x, T by)", "by=0", 4),
+        ("k<float>(float *, char, float)", "_2=0 by=0", 5),
+    ],
+)
+def test_an_overload_is_chosen_by_its_parameters(kernel, words, value):
+    result = run(OVERLOADS, f"--kernel '{kernel}' --block 1 x=out:1 {words} --print x")
+    assert output_of(result) == f"x = {value}\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "Give an overload its parameters"),
+        ("--kernel k", "k.cu:4: error: 'k' is defined twice"),
+        ("--kernel k", "as in 'k(float *, int *)'"),
+        ("--kernel 'k(int *)'", "  k(float *x, const int *_2)"),
+    ],
+)
+def test_overloads_are_explained(words, message):
+    assert_fails(run(OVERLOADS, words), 2, message)
+
+
+@pytest.mark.parametrize("device", [each["selector"] for each in DEVICES])
+def test_parameters_need_no_names(device):
+    source = "__global__ void k(int, float *, int *x, int n) { *x = n; }"
+    words = f"--device {device} --block 1 _1=5 _2=zeros:1 x=out:1 n=7 --print x"
+    assert output_of(run(source, words)) == "x = 7\n"
 
 
 def test_a_file_from_windows():

@@ -61,12 +61,13 @@ static void wrong_kernels_are_refused_on_every_target(void **state)
         {"__global__ void k(flaot v) {}", "'v' has the type flaot"},
         {"__global__ void k(float **v) {}", "pass one buffer and offsets"},
         {"__global__ void k(float &v) {}", "make 'v' a pointer"},
-        {"__global__ void k(int) {}", "give this parameter of a kernel a name"},
+        {"__global__ void k() { cuda::barrier<1> b; }", "the toolkit's 'cuda::barrier'"},
+        {"__global__ void k(__nv_fp8_e4m3 *x) {}", "the toolkit's '__nv_fp8_e4m3'"},
         {"__global__ void k(int (*f)(int)) {}", "a number, a struct or a pointer"},
         {"__global__ void k(int n, ...) {}", "a number, a struct or a pointer"},
         {"__global__ void k(__ubuf__ int *v) {}", "declare `extern __shared__`"},
         {"__global__ void k() { extern __shared__ int *v; }", "T name[]"},
-        {"__global__ void k() {} __global__ void k(int n) {}", "defined twice"},
+        {"__global__ void k() {} __global__ void k(int n) {}", "as in 'k(int)'"},
         {"__global__ void __launch_bounds__(N) k() {}", "positive number of threads"},
     };
     for (shoal_target target = SHOAL_TARGET_C; target <= SHOAL_TARGET_CUDA; target++)
@@ -99,6 +100,13 @@ static void what_opencl_lacks_is_refused_only_there(void **state)
          "'tex1Dfetch' needs a texture"},
         {"__global__ void k() { static int count = 0; }", "in a buffer"},
         {"__global__ void k(long n) { int *p = (int *)n; }", "__gm__ for global memory"},
+        {"__global__ void __cluster_dims__(2) k() {}", "only CUDA has '__cluster_dims__'"},
+        {"__global__ void k(int *x) { *x = __isShared(x); }", "only CUDA has '__isShared'"},
+        {"__global__ void k(int n) { asm(\"mov.u32 %0, %%pm0;\" : \"=r\"(n)); }", "%%pm0"},
+        {"__global__ void k(int n) { asm(\"bfe.u32 %0, 1;\" : \"=r\"(n)); }", "PTX \"bfe.u32"},
+        {"__global__ void k(int n) { asm(\"not.b32 %0, %1;\" : \"=r\"(n)); }", "PTX \"not.b32"},
+        {"__global__ void k(int n) { asm(\"bar.sync 0; exit;\"); }", "PTX \"bar.sync"},
+        {"__global__ void k() { asm(\"bar.sync 1, 64;\"); }", "PTX \"bar.sync"},
         {"__global__ void k() { asm(\"exit;\"); }", "#ifdef SHOAL_TARGET_CUDA"},
     };
     expect_refusals(cases, COUNT_OF(cases), SHOAL_TARGET_OPENCL);

@@ -51,7 +51,27 @@ SHOAL_OVER_LANES(unsigned, shoal_match, long, 0, found | (unsigned)(other == val
 #define __reduce_add_sync(mask, value) ((__typeof__((value) + 0))shoal_add_lanes(mask, value))
 #define __reduce_min_sync(mask, value) ((__typeof__((value) + 0))shoal_min_of_lanes(mask, value))
 #define __reduce_max_sync(mask, value) ((__typeof__((value) + 0))shoal_max_of_lanes(mask, value))
-/* Only an integer has a complement, so a float is refused and not truncated. */
-#define __match_any_sync(mask, value) shoal_match(mask, ~(value))
+
+static inline unsigned shoal_match_all(unsigned mask, long bits, int *are_equal)
+{
+    *are_equal = shoal_match(mask, bits) == __ballot_sync(mask, 1);
+    return *are_equal ? mask : 0;
+}
+
+/* A float matches by its bits. */
+#define SHOAL_BITS_TO_MATCH(value)                                                                 \
+    ({                                                                                             \
+        union {                                                                                    \
+            long bits;                                                                             \
+            __typeof__((value) + 0) given;                                                         \
+        } shoal_both = {0};                                                                        \
+        shoal_both.given = (value);                                                                \
+        shoal_both.bits;                                                                           \
+    })
+#define __match_any_sync(mask, value) shoal_match(mask, SHOAL_BITS_TO_MATCH(value))
+#define __match_all_sync(mask, value, are_equal)                                                   \
+    shoal_match_all(mask, SHOAL_BITS_TO_MATCH(value), are_equal)
+#define __uni_sync(mask, predicate)                                                                \
+    ((int)(shoal_match(mask, !(predicate)) == __ballot_sync(mask, 1)))
 
 #endif

@@ -26,6 +26,18 @@
 #endif
 #include <shoal/collectives.h>
 #endif
+#ifdef SHOAL_WANTS_SPECIAL
+#include <shoal/special.h>
+#endif
+#ifdef SHOAL_WANTS_ROUNDING
+#include <shoal/rounding.h>
+#endif
+#ifdef SHOAL_WANTS_PACKED
+#include <shoal/packed.h>
+#endif
+#ifdef SHOAL_WANTS_PTX
+#include <shoal/ptx.h>
+#endif
 #if defined(SHOAL_WANTS_STD) && defined(__cplusplus)
 #include <shoal/std.h>
 #endif
@@ -34,11 +46,19 @@
 #ifdef __CUDACC__
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
 #define CUDA_VERSION 12000
 #define CUDART_VERSION 12000
-/* Host code often stops with #error on a system that it doesn't know. */
+/* Host code often stops with #error on a system or a compiler that it doesn't know. */
 #define __linux__ 1
 #define __unix__ 1
+#define __GNUC__ 9
+#define __GNUC_MINOR__ 1
+#define __LP64__ 1
+#define __SIZEOF_POINTER__ 8
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 #endif
 #define __grid_constant__
 #define __maxnreg__(registers)

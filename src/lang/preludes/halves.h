@@ -32,6 +32,15 @@ inline float shoal_widen_half(unsigned bits_)
     return __uint_as_float(wide_ | (bits_ & 0x8000) << 16);
 }
 
+/* Rounds to an odd float, after which a narrower type rounds as if from `wide_` itself. */
+inline float shoal_to_odd(double wide_)
+{
+    float near_ = (float)wide_;
+    if (near_ == wide_ || near_ != near_)
+        return near_;
+    return __uint_as_float((__float_as_uint(near_) - (fabs(near_) > fabs(wide_))) | 1);
+}
+
 /* Adds to either number of a pair, or both, by exchanging the whole word. */
 template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_, bool to_high_)
 {
@@ -54,20 +63,44 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     inline two operator sign(two a_, two b_) { return {a_.x sign b_.x, a_.y sign b_.y}; } \
     inline two &operator sign##=(two &a_, two b_) { return a_ = a_ sign b_; } \
     inline one name(one a_, one b_) { return a_ sign b_; } \
-    inline two name##2(two a_, two b_) { return a_ sign b_; }
+    inline two name##2(two a_, two b_) { return a_ sign b_; } \
+    inline one name##_rn(one a_, one b_) { return a_ sign b_; } \
+    inline two name##2_rn(two a_, two b_) { return a_ sign b_; } \
+    inline one name##_sat(one a_, one b_) { return __saturatef(a_ sign b_); } \
+    inline two name##2_sat(two a_, two b_) { return {name##_sat(a_.x, b_.x), name##_sat(a_.y, b_.y)}; }
+
+#define SHOAL_COMPARISON(one, two, name, holds) \
+    inline bool __h##name(one a_, one b_) { float x_ = a_, y_ = b_; return holds; } \
+    inline two __h##name##2(two a_, two b_) { return {(float)__h##name(a_.x, b_.x), (float)__h##name(a_.y, b_.y)}; } \
+    inline bool __hb##name##2(two a_, two b_) { return __h##name(a_.x, b_.x) && __h##name(a_.y, b_.y); }
+
+/* By way of float, which holds every number of the narrow types. */
+#define SHOAL_TO_WHOLE(one, kind, name, T) \
+    inline T __##kind##2##name##_rn(one a_) { return __float2##name##_rn(a_); } \
+    inline T __##kind##2##name##_rz(one a_) { return __float2##name##_rz(a_); } \
+    inline T __##kind##2##name##_rd(one a_) { return __float2##name##_rd(a_); } \
+    inline T __##kind##2##name##_ru(one a_) { return __float2##name##_ru(a_); } \
+    inline one __##name##2##kind##_rn(T whole_) { return shoal_to_odd(whole_); }
 
 #define SHOAL_MATHS(one, two, name, of_float) \
     inline one h##name(one a_) { return of_float((float)a_); } \
     inline two h2##name(two a_) { return {h##name(a_.x), h##name(a_.y)}; }
 
 #define SHOAL_NARROW(one, two, kind) \
+    struct one##_raw { unsigned short x; }; \
     struct one { \
         unsigned short bits_; \
         one() = default; \
+        one(one##_raw raw_) : bits_(raw_.x) {} \
+        operator one##_raw() const { return {bits_}; } \
         one(float real_) : bits_(shoal_narrow_##kind(real_)) {} \
         operator float() const { return shoal_widen_##kind(bits_); } \
     }; \
-    struct __align__(4) two { one x, y; }; \
+    struct __align__(4) two { \
+        one x, y; \
+        two() = default; \
+        two(one low_, one high_) : x(low_), y(high_) {} \
+    }; \
     SHOAL_OPERATOR(one, two, +, __hadd) \
     SHOAL_OPERATOR(one, two, -, __hsub) \
     SHOAL_OPERATOR(one, two, *, __hmul) \
@@ -89,6 +122,8 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     SHOAL_MATHS(one, two, exp2, exp2f) \
     SHOAL_MATHS(one, two, log, logf) \
     SHOAL_MATHS(one, two, log2, log2f) \
+    SHOAL_MATHS(one, two, exp10, exp10f) \
+    SHOAL_MATHS(one, two, log10, log10f) \
     SHOAL_MATHS(one, two, sqrt, sqrtf) \
     SHOAL_MATHS(one, two, rsqrt, rsqrtf) \
     SHOAL_MATHS(one, two, sin, sinf) \
@@ -100,12 +135,14 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     SHOAL_MATHS(one, two, trunc, truncf) \
     SHOAL_MATHS(one, two, rcp, 1 /) \
     inline bool __hisnan(one a_) { return (float)a_ != (float)a_; } \
-    inline bool __hne(one a_, one b_) { return (float)a_ < (float)b_ || (float)a_ > (float)b_; } \
-    inline bool __heq(one a_, one b_) { return (float)a_ == (float)b_; } \
-    inline bool __hlt(one a_, one b_) { return (float)a_ < (float)b_; } \
-    inline bool __hle(one a_, one b_) { return (float)a_ <= (float)b_; } \
-    inline bool __hgt(one a_, one b_) { return (float)a_ > (float)b_; } \
-    inline bool __hge(one a_, one b_) { return (float)a_ >= (float)b_; } \
+    inline int __hisinf(one a_) { return ((float)a_ == INFINITY) - ((float)a_ == -INFINITY); } \
+    SHOAL_COMPARISON(one, two, ne, x_ < y_ || x_ > y_) \
+    SHOAL_COMPARISON(one, two, eq, x_ == y_) \
+    SHOAL_COMPARISON(one, two, lt, x_ < y_) \
+    SHOAL_COMPARISON(one, two, le, x_ <= y_) \
+    SHOAL_COMPARISON(one, two, gt, x_ > y_) \
+    SHOAL_COMPARISON(one, two, ge, x_ >= y_) \
+    inline bool operator==(two a_, two b_) { return __hbeq2(a_, b_); } \
     inline one __hmin(one a_, one b_) { return fminf(a_, b_); } \
     inline one __hmax(one a_, one b_) { return fmaxf(a_, b_); } \
     inline two __hmin2(two a_, two b_) { return {__hmin(a_.x, b_.x), __hmin(a_.y, b_.y)}; } \
@@ -115,14 +152,40 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     { \
         return {__hfma(a_.x, b_.x, c_.x), __hfma(a_.y, b_.y, c_.y)}; \
     } \
+    inline one __hfma_sat(one a_, one b_, one c_) { return __saturatef(__hfma(a_, b_, c_)); } \
+    inline one __hfma_relu(one a_, one b_, one c_) { one d_ = __hfma(a_, b_, c_); return (float)d_ < 0 ? one(0) : d_; } \
+    inline two __hfma2_sat(two a_, two b_, two c_) { return {__hfma_sat(a_.x, b_.x, c_.x), __hfma_sat(a_.y, b_.y, c_.y)}; } \
+    inline two __hfma2_relu(two a_, two b_, two c_) { return {__hfma_relu(a_.x, b_.x, c_.x), __hfma_relu(a_.y, b_.y, c_.y)}; } \
     inline one __float2##kind(float real_) { return real_; } \
     inline one __float2##kind##_rn(float real_) { return real_; } \
     inline float __##kind##2float(one a_) { return a_; } \
     inline unsigned short __##kind##_as_ushort(one a_) { return a_.bits_; } \
     inline one __ushort_as_##kind(unsigned short bits_) { one a_; a_.bits_ = bits_; return a_; } \
-    inline one __int2##kind##_rn(int whole_) { return (float)whole_; } \
-    inline int __##kind##2int_rn(one a_) { return __float2int_rn(a_); } \
-    inline int __##kind##2int_rz(one a_) { return __float2int_rz(a_); } \
+    inline short __##kind##_as_short(one a_) { return a_.bits_; } \
+    inline one __short_as_##kind(short bits_) { return __ushort_as_##kind(bits_); } \
+    inline one __double2##kind(double real_) { return shoal_to_odd(real_); } \
+    inline one __short2##kind##_rn(short whole_) { return (float)whole_; } \
+    inline one __ushort2##kind##_rn(unsigned short whole_) { return (float)whole_; } \
+    SHOAL_TO_WHOLE(one, kind, int, int) \
+    SHOAL_TO_WHOLE(one, kind, uint, unsigned) \
+    inline one __float2##kind##_rz(float real_) \
+    { \
+        one near_ = real_; \
+        near_.bits_ -= fabsf(near_) > fabsf(real_); \
+        return near_; \
+    } \
+    inline one __float2##kind##_ru(float real_) \
+    { \
+        one cut_ = __float2##kind##_rz(real_); \
+        cut_.bits_ += (float)cut_ < real_; \
+        return cut_; \
+    } \
+    inline one __float2##kind##_rd(float real_) { return -__float2##kind##_ru(-real_); } \
+    inline two __low2##kind##2(two a_) { return {a_.x, a_.x}; } \
+    inline two __high2##kind##2(two a_) { return {a_.y, a_.y}; } \
+    inline two __lows2##kind##2(two a_, two b_) { return {a_.x, b_.x}; } \
+    inline two __highs2##kind##2(two a_, two b_) { return {a_.y, b_.y}; } \
+    inline two __lowhigh2highlow(two a_) { return {a_.y, a_.x}; } \
     inline two __##kind##2##kind##2(one a_) { return {a_, a_}; } \
     inline two make_##kind##2(one a_, one b_) { return {a_, b_}; } \
     inline two __halves2##kind##2(one a_, one b_) { return {a_, b_}; } \
@@ -174,7 +237,18 @@ SHOAL_MOVES(__nv_bfloat162)
 /* clang-format on */
 #undef SHOAL_NARROW
 #undef SHOAL_MATHS
+#undef SHOAL_COMPARISON
+#undef SHOAL_TO_WHOLE
 #undef SHOAL_OPERATOR
+
+#define CUDART_ZERO_FP16 __ushort_as_half(0)
+#define CUDART_ONE_FP16 __ushort_as_half(0x3C00)
+#define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7BFF)
+#define CUDART_INF_FP16 __ushort_as_half(0x7C00)
+#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0)
+#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3F80)
+#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7F7F)
+#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7F80)
 
 typedef __half half;
 typedef __half2 half2;

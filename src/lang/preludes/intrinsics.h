@@ -92,6 +92,38 @@ static inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by)
     return (unsigned)(((uint64_t)high << 32 | low) >> (by & 31));
 }
 
+static inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned by)
+{
+    return by < 32 ? __funnelshift_l(low, high, by) : low;
+}
+
+static inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned by)
+{
+    return by < 32 ? __funnelshift_r(low, high, by) : high;
+}
+
+/* Where the `count`th set bit is, from `base` upwards, or downwards for a count below 0. */
+static inline unsigned __fns(unsigned bits, unsigned base, int count)
+{
+    if (count == 0)
+        return base < 32 && (bits >> base & 1) ? base : UINT_MAX;
+    for (int step = count > 0 ? 1 : -1; base < 32; base += step)
+        if ((bits >> base & 1) && (count -= step) == 0)
+            return base;
+    return UINT_MAX;
+}
+
+#define SHOAL_MEAN(name, type, up)                                                                 \
+    static inline type name(type a, type b)                                                        \
+    {                                                                                              \
+        return (type)(((long)a + b + up) >> 1);                                                    \
+    }
+SHOAL_MEAN(__hadd, int, 0)
+SHOAL_MEAN(__rhadd, int, 1)
+SHOAL_MEAN(__uhadd, unsigned, 0)
+SHOAL_MEAN(__urhadd, unsigned, 1)
+#undef SHOAL_MEAN
+
 static inline float __saturatef(float x)
 {
     return x > 0 ? fminf(x, 1) : 0;
@@ -160,13 +192,6 @@ SHOAL_HALF_TURNS(, double)
 #define sinpi(x) shoal_sinpi(x)
 #define cospi(x) shoal_cospi(x)
 #define sincospi(x, sine, cosine) shoal_sincospi(x, sine, cosine)
-#define normcdff(x) (0.5F * erfcf((float)(x) * -(float)M_SQRT1_2))
-#define normcdf(x) (0.5 * erfc((double)(x) * -M_SQRT1_2))
-#define norm3df(x, y, z) hypotf(hypotf(x, y), z)
-#define rnorm3df(x, y, z) (1 / norm3df(x, y, z))
-#define rhypotf(x, y) (1 / hypotf(x, y))
-#define rcbrtf(x) (1 / cbrtf(x))
-#define scalbnf ldexpf
 #define umin(a, b) min((unsigned)(a), (unsigned)(b))
 #define umax(a, b) max((unsigned)(a), (unsigned)(b))
 #define llmin(a, b) min((long long)(a), (long long)(b))
@@ -198,6 +223,19 @@ SHOAL_SINCOS(shoal_sincos, double)
 #define llround(x) ((long long)round(x))
 #define llroundf(x) ((long long)roundf(x))
 
+#define __isnan isnan
+#define __isnanf isnan
+#define __isinf isinf
+#define __isinff isinf
+#define __finite isfinite
+#define __finitef isfinite
+#define __signbit signbit
+#define __signbitf signbit
+
+#define __nv_bswap16(x) ((unsigned short)__byte_perm(x, 0, 0x01))
+#define __nv_bswap32(x) __byte_perm(x, 0, 0x0123)
+#define __nv_bswap64(x) __builtin_bswap64(x)
+
 #define offsetof __builtin_offsetof
 
 /* Hints about caches, and about what is likely. */
@@ -212,6 +250,7 @@ SHOAL_SINCOS(shoal_sincos, double)
 #define __stcs __stwb
 #define __stwt __stwb
 #define __builtin_assume(condition) ((void)0)
+#define __assume __builtin_assume
 #define __nanosleep(time) ((void)(time))
 #ifdef SHOAL_TARGET_CPU
 #define __trap() __builtin_abort()
@@ -237,6 +276,7 @@ SHOAL_SINCOS(shoal_sincos, double)
 #define __fdiv_rn(x, y) ((float)(x) / (float)(y))
 #define __frcp_rn(x) (1 / (float)(x))
 #define __fmaf_rn fmaf
+#define __fmaf_ieee_rn fmaf
 #define __fsqrt_rn sqrtf
 #define __frsqrt_rn rsqrtf
 #define __dadd_rn(x, y) ((double)(x) + (double)(y))

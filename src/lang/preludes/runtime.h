@@ -3,7 +3,28 @@
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned long ulong;
+typedef unsigned char u_char;
+typedef unsigned short u_short;
+typedef unsigned u_int;
+typedef unsigned long u_long;
 typedef long ssize_t;
+typedef long off_t;
+typedef long intmax_t;
+typedef unsigned long uintmax_t;
+
+#define SHOAL_WIDTH(bits, fast)                                                                    \
+    typedef uint##bits##_t u_int##bits##_t;                                                        \
+    typedef int##bits##_t __int##bits##_t;                                                         \
+    typedef uint##bits##_t __uint##bits##_t;                                                       \
+    typedef int##bits##_t int_least##bits##_t;                                                     \
+    typedef uint##bits##_t uint_least##bits##_t;                                                   \
+    typedef int##fast##_t int_fast##bits##_t;                                                      \
+    typedef uint##fast##_t uint_fast##bits##_t;
+SHOAL_WIDTH(8, 8)
+SHOAL_WIDTH(16, 64)
+SHOAL_WIDTH(32, 64)
+SHOAL_WIDTH(64, 64)
+#undef SHOAL_WIDTH
 
 typedef void *cudaStream_t;
 typedef void *cudaEvent_t;

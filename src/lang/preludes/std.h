@@ -3,7 +3,7 @@
 namespace std
 {
 template <class T> struct numeric_limits {
-    static constexpr bool is_integer = true, is_signed = (T)-1 < (T)0;
+    static constexpr bool is_integer = true, is_signed = (T)-1 < (T)0, has_infinity = false;
     static constexpr int digits = 8 * sizeof(T) - is_signed;
     static constexpr T max()
     {
@@ -17,23 +17,34 @@ template <class T> struct numeric_limits {
     {
         return min();
     }
+    static constexpr T infinity()
+    {
+        return 0;
+    }
+    static constexpr T epsilon()
+    {
+        return 0;
+    }
 };
 
 /* clang-format off */
+/* Two are templates, which may be constexpr even for an NVRTC whose INFINITY is no constant. */
 #define SHOAL_LIMITS(T, prefix, bits) \
     template <> struct numeric_limits<T> { \
-        static constexpr bool is_integer = false, is_signed = true; \
+        static constexpr bool is_integer = false, is_signed = true, has_infinity = true; \
         static constexpr int digits = bits; \
         static constexpr T max() { return prefix##_MAX; } \
         static constexpr T min() { return prefix##_MIN; } \
         static constexpr T lowest() { return -prefix##_MAX; } \
         static constexpr T epsilon() { return prefix##_EPSILON; } \
-        static T infinity() { return INFINITY; } \
-        static T quiet_NaN() { return NAN; } \
+        static constexpr T denorm_min() { return prefix##_TRUE_MIN; } \
+        template <class R = T> static constexpr R infinity() { return INFINITY; } \
+        template <class R = T> static constexpr R quiet_NaN() { return NAN; } \
     };
 SHOAL_LIMITS(float, FLT, 24)
 SHOAL_LIMITS(double, DBL, 53)
 #undef SHOAL_LIMITS
+template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
 
 template <class T, T given> struct integral_constant {
     static constexpr T value = given;
@@ -74,8 +85,42 @@ SHOAL_TEST(is_unsigned, (std::shoal_is_among<T, bool, unsigned char, unsigned sh
 SHOAL_TEST(is_integral, is_unsigned_v<T> || (std::shoal_is_among<T, char, signed char, short, int, long, long long>))
 SHOAL_TEST(is_arithmetic, is_integral_v<T> || is_floating_point_v<T>)
 SHOAL_TEST(is_signed, is_arithmetic_v<T> && !is_unsigned_v<T>)
+SHOAL_TEST(is_void, (std::shoal_is_among<T, void>))
+SHOAL_TEST(is_const, (!is_same_v<T, remove_const_t<T>>))
+SHOAL_TEST(is_reference, (!is_same_v<T, remove_reference_t<T>>))
+SHOAL_TEST(is_pointer, (!is_same_v<remove_cv_t<T>, remove_pointer_t<remove_cv_t<T>>>))
+SHOAL_TEST(is_enum, __is_enum(T))
+SHOAL_TEST(is_class, __is_class(T))
+SHOAL_TEST(is_trivially_copyable, __is_trivially_copyable(T))
 #undef SHOAL_TEST
 #undef SHOAL_WITHOUT
+
+template <class T> T &&declval();
+template <class...> using void_t = void;
+template <class T> struct decay : remove_cv<remove_reference_t<T>> {};
+template <class T, size_t count> struct decay<T[count]> { typedef T *type; };
+template <class T, size_t count> struct decay<T (&)[count]> { typedef T *type; };
+template <class T> using decay_t = typename decay<T>::type;
+template <class A, class... Rest> struct common_type : decay<A> {};
+template <class A, class B, class... Rest> struct common_type<A, B, Rest...>
+    : common_type<decltype(true ? std::declval<decay_t<A>>() : std::declval<decay_t<B>>()), Rest...> {};
+template <class... All> using common_type_t = typename common_type<All...>::type;
+template <class T> struct underlying_type { typedef __underlying_type(T) type; };
+template <class T> using underlying_type_t = typename underlying_type<T>::type;
+
+#define SHOAL_WITH_SIGN(name, sign) \
+    template <class T> struct name : conditional<sizeof(T) == 1, sign char, conditional_t<sizeof(T) == 2, sign short, \
+        conditional_t<sizeof(T) == 4, sign int, \
+        conditional_t<std::shoal_is_among<T, long, unsigned long>, sign long, sign long long>>>> {}; \
+    template <class T> struct name<const T> { typedef const typename name<T>::type type; }; \
+    template <class T> using name##_t = typename name<T>::type;
+SHOAL_WITH_SIGN(make_signed, signed)
+SHOAL_WITH_SIGN(make_unsigned, unsigned)
+#undef SHOAL_WITH_SIGN
+
+template <class A, class B> struct pair { A first; B second; constexpr pair() : first(), second() {} constexpr pair(A a, B b) : first(a), second(b) {} };
+template <class A, class B> constexpr pair<A, B> make_pair(A a, B b) { return {a, b}; }
+template <class To, class From> To bit_cast(const From &given) { To made; memcpy(&made, &given, sizeof made); return made; }
 
 #ifdef SHOAL_TARGET_CUDA
 template <class T> __shoal_native__ void move(T);

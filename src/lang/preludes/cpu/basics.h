@@ -23,6 +23,9 @@ typedef unsigned int uint;
 #define NULL __null
 #define SHOAL_EXTERN extern "C"
 #define SHOAL_AUTO auto
+#define SHOAL_ZERO                                                                                 \
+    {                                                                                              \
+    }
 #define SHOAL_ASSERT static_assert
 /* Becomes whichever pointer, number or enum a kernel's parameter is. */
 template <class Bits> struct shoal_any {
@@ -44,6 +47,10 @@ template <class Bits> struct shoal_any {
 #define alignof _Alignof
 #define SHOAL_EXTERN extern
 #define SHOAL_AUTO __auto_type
+#define SHOAL_ZERO                                                                                 \
+    {                                                                                              \
+        0                                                                                          \
+    }
 #define SHOAL_ASSERT _Static_assert
 #define SHOAL_POINTER(word) ((void *)(word))
 #define SHOAL_SCALAR SHOAL_BITS_AS
@@ -81,7 +88,7 @@ template <class Bits> struct shoal_any {
 #define SHOAL_BITS_AS(type, value)                                                                 \
     ({                                                                                             \
         SHOAL_AUTO shoal_from = (value);                                                           \
-        type shoal_to = {0};                                                                       \
+        type shoal_to = SHOAL_ZERO;                                                                \
         __builtin_memcpy(&shoal_to, &shoal_from,                                                   \
                          sizeof shoal_to < sizeof shoal_from ? sizeof shoal_to                     \
                                                              : sizeof shoal_from);                 \
