@@ -60,9 +60,10 @@ int main(int argc, char **argv)
     if (failed)
         (void)fprintf(stderr, "%s\n", shoal_last_error());
     else
-        printf("Tuning made both launches %.1f times as fast, and one alone %.1f times.\n",
+        printf("Tuning made both launches %.1f times as fast, and one alone %.1f times.\n%s\n",
                both->reference->seconds / both->best->seconds,
-               one->reference->seconds / one->best->seconds);
+               one->reference->seconds / one->best->seconds,
+               both->is_saved || one->is_saved ? "Later launches use that." : "Nothing was saved.");
     shoal_tune_report_release(both);
     shoal_tune_report_release(one);
     shoal_buffer_release(x);

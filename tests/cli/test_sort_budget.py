@@ -218,6 +218,8 @@ def test_a_terminal_shows_progress() -> None:
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=terminal, bufsize=0
     ) as process:
         assert process.stdin is not None and process.stdout is not None
+        # However soon reading shows, there is then enough output to draw merging out.
+        process.stdin.writelines([KEYS.tobytes()] * 4)
         for _ in range(200):
             process.stdin.write(KEYS.tobytes())
             if b"so far" in (shown := shown + look()):

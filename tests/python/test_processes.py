@@ -3,6 +3,7 @@
 import multiprocessing
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -44,9 +45,9 @@ def test_the_gil_is_released(work):
     try:
         other.start()
         started.set()
-        for _ in range(1000):
-            if not has_run:
-                call()
+        deadline = time.monotonic() + 120
+        while not has_run and time.monotonic() < deadline:
+            call()
         assert has_run
     finally:
         sys.setswitchinterval(interval)

@@ -1,5 +1,6 @@
 shoal_add_test(tune_search SOURCES search.c LIBRARIES shoal_test_support)
 shoal_add_test(tune_store SOURCES store.c LIBRARIES shoal_test_support)
+target_link_options(test_tune_store PRIVATE LINKER:--wrap=nanosleep)
 target_compile_definitions(test_tune_store PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 if(CMAKE_CROSSCOMPILING)

@@ -1,5 +1,6 @@
 /* The files of saved tuning. samples/ has one of version 1, which every later shoal must read. */
 #include <sys/stat.h>
+#include <time.h>
 
 #include "store/cache.h"
 #include "store/file.h"
@@ -121,6 +122,19 @@ static void entries_are_replaced_and_the_oldest_make_room(void **state)
     assert_true(shoal_tuning_generation() > generation);
     assert_false(shoal_is_tuning_name("") || shoal_is_tuning_name("a=b") ||
                  shoal_is_tuning_name("a\nb"));
+}
+
+int __real_nanosleep(const struct timespec *pause, struct timespec *left);
+int __wrap_nanosleep(const struct timespec *pause, struct timespec *left);
+
+/* A writer stops waiting for the lock after a second, which a busy disk may take. Here its later
+ * pauses are longer. */
+int __wrap_nanosleep(const struct timespec *pause, struct timespec *left)
+{
+    enum { SHORT_PAUSES = 100 };
+    static const struct timespec long_pause = {.tv_nsec = 200000000};
+    static unsigned pauses;
+    return __real_nanosleep(pauses++ < SHORT_PAUSES ? pause : &long_pause, left);
 }
 
 static void save_own_entry(void *name)

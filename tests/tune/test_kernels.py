@@ -49,7 +49,7 @@ PICKY = """__global__ void k(int *x, uint n, uint *shape) {
 # Blocks of `slow` threads take thousands of times as long. If `picky`, only grids of 5 agree.
 UNEVEN = """__global__ void k(uint slow, bool picky, int *x, uint *shape) {
     SHOAL_FOR(i, blockIdx.x == 0) {
-        for (int turn = 0; blockDim.x == slow && turn < 4000000; turn++)
+        for (int turn = 0; blockDim.x == slow && turn < 10000000; turn++)
             atomicAdd(x, 1 - turn % 2 * 2);
         x[0] = picky && gridDim.x != 5;
         shape[0] = gridDim.x;
@@ -63,7 +63,8 @@ def command(name, words, source=SOURCE, **options):
 
 
 def tune(words, arguments=f"{ARGUMENTS} --ignore shape", **options):
-    return command("tune", f"{arguments} {words}", **options)
+    """Unless the words set limits, the search ends by itself, however busy the machine is."""
+    return command("tune", f"--budget 1000 --time-limit 1000 {arguments} {words}", **options)
 
 
 def report_of(words, code=0, **options):
@@ -82,14 +83,13 @@ def shape_of(words, source):
 
 
 def test_faulty_candidates_are_rejected_and_the_search_goes_on():
-    report = report_of("--sweep grid=2,101,102,103,104,4e9,4 --time-limit 2 --budget 60")
+    report = report_of("--sweep grid=2,101,102,103,4e9,4")
     outcomes = {grid: (c["verdict"], c.get("reason")) for grid, c in by_grid(report).items()}
     assert outcomes.pop(2) == outcomes.pop(4) == ("accepted", None)
     for grid, verdict, words in [
         (101, "differs", "x[0] is 0.001, not 0"),
         (102, "failed", "wrote to x[8]"),
         (103, "failed", "crashed"),
-        (104, "failed", "time limit"),
         (4 * 10**9, "refused", "too large"),
     ]:
         assert outcomes[grid][0] == verdict
@@ -97,7 +97,15 @@ def test_faulty_candidates_are_rejected_and_the_search_goes_on():
     assert report["reference"]["grid"] == [2, 1, 1]
     assert report["best"] == report["candidates"][0]
     assert report["best"]["runs"] >= 3
-    assert (report["version"], report["kernel"], report["combinations"]) == (1, "twice", 7)
+    assert (report["version"], report["kernel"], report["combinations"]) == (1, "twice", 6)
+
+
+def test_an_endless_candidate_is_stopped_and_the_search_goes_on():
+    # The limit doesn't hold for the reference, so no right candidate can pass it.
+    best, endless = report_of("--sweep grid=2,104 --time-limit 0.1 --no-save")["candidates"]
+    assert (endless["grid"][0], endless["verdict"]) == (104, "failed")
+    assert "time limit" in endless["reason"]
+    assert best["runs"] >= 9  # the race's, which comes last
 
 
 def test_tolerance_and_ignoring():

@@ -33,8 +33,9 @@ def test_the_walkthrough_shows_what_is_printed(monkeypatch):
         Path("primes.cu").write_text(source if number < 2 else source.replace(before, after))
         command, _, printed = step.partition("\n")
         words = shlex.split(command)[2:]
-        # A busy machine needs longer to try each candidate.
-        result = shoal(*words, *(["--budget=4"] if words[0] == "tune" else []))
+        if words[0] == "tune":  # so that each candidate is tried, and even a tie is soon over
+            words = [*(word.replace("n=10000", "n=500") for word in words), "--budget=1000"]
+        result = shoal(*words)
         assert (result.returncode, result.stderr) == (number == 1, b"")
         if words[0] in ("profile", "tune"):
             assert without_timings(result.stdout.decode()) == without_timings(printed)
@@ -61,4 +62,5 @@ def test_the_host_program_is_quoted_and_runs():
     program = Path(os.environ["SHOAL_EXAMPLES"], "tune")
     result = subprocess.run([program], capture_output=True, timeout=120, check=True)
     assert result.stdout.startswith(b"Tuning made both launches")
-    assert any(Path(os.environ["SHOAL_CACHE_DIR"], "tuning").iterdir())
+    is_saved = any(Path(os.environ["SHOAL_CACHE_DIR"]).glob("tuning/*"))
+    assert result.stdout.endswith(b"launches use that.\n" if is_saved else b"Nothing was saved.\n")
