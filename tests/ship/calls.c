@@ -38,6 +38,18 @@ static void facts_that_are_cut_short_are_refused(void **state)
                        "damaged");
 }
 
+static void kernels_say_which_need_memory_at_launch(void **state)
+{
+    (void)state;
+    expect_ok(shoal_program_load(device, &kernels_image, &program));
+    for (size_t i = 0; i < shoal_program_kernel_count(program); i++) {
+        const shoal_kernel_info *kernel = shoal_program_kernel_at(program, i);
+        assert_int_equal(kernel->flags,
+                         strcmp(kernel->name, "scaled") == 0 ? SHOAL_KERNEL_DYNAMIC_SHARED : 0);
+    }
+    shoal_program_release(program);
+}
+
 static void block_memory_has_its_limit(void **state)
 {
     (void)state;
@@ -85,6 +97,7 @@ int main(void)
         cmocka_unit_test(a_later_format_is_refused),
         cmocka_unit_test(parts_for_unknown_devices_are_passed_over),
         cmocka_unit_test(facts_that_are_cut_short_are_refused),
+        cmocka_unit_test(kernels_say_which_need_memory_at_launch),
         cmocka_unit_test(block_memory_has_its_limit),
         cmocka_unit_test(bad_options_are_refused),
     };
