@@ -102,10 +102,20 @@ static shoal_status write_and_compile(const shoal_cpu_program *program, shoal_mo
     return status;
 }
 
-/* A compiler's flag for whether block memory of a class has been constructed. */
 static bool is_guard(const char *symbol)
 {
     return strncmp(symbol, "_ZGV", strlen("_ZGV")) == 0 || strcmp(symbol, "__tls_guard") == 0;
+}
+
+/* The guard of _Zname is _ZGVname. */
+static size_t find_guarded(shoal_span file, const char *guard)
+{
+    shoal_elf_variable variable;
+    for (size_t cursor = 0; shoal_elf_next_variable(file, &cursor, &variable);)
+        if (strncmp(variable.symbol, "_Z", strlen("_Z")) == 0 &&
+            strcmp(variable.symbol + strlen("_Z"), guard + strlen("_ZGV")) == 0)
+            return variable.offset;
+    return SIZE_MAX;
 }
 
 static bool list_arrays(shoal_span file, shoal_checked_program *checked)
@@ -123,7 +133,8 @@ static bool list_arrays(shoal_span file, shoal_checked_program *checked)
         if (strcmp(variable.symbol, "shoal_anchor") == 0)
             checked->anchor_offset = variable.offset;
         else if (is_guard(variable.symbol))
-            checked->guards[checked->guard_count++] = variable.offset;
+            checked->guards[checked->guard_count++] =
+                (shoal_guard){variable.offset, find_guarded(file, variable.symbol)};
         else if (variable.offset % (1 << SHOAL_ARRAY_SHIFT) == 0)
             checked->arrays[checked->array_count++] =
                 (shoal_block_array){name, variable.offset, variable.size,

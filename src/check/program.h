@@ -13,6 +13,11 @@ typedef struct shoal_block_array {
     bool is_ours;        /* the prelude's, and so not judged */
 } shoal_block_array;
 
+/* A compiler's flag for whether block memory of a class has been constructed. */
+typedef struct shoal_guard {
+    size_t offset, array_offset; /* in the same storage; the latter SIZE_MAX if it has many */
+} shoal_guard;
+
 typedef struct shoal_checked_program {
     shoal_module *module;
     shoal_switchboard *switchboard;
@@ -22,7 +27,7 @@ typedef struct shoal_checked_program {
     shoal_lines lines;
     shoal_block_array *arrays;
     size_t array_count;
-    size_t *guards; /* the offsets, in the same storage, of flags that the compiler keeps */
+    shoal_guard *guards;
     size_t guard_count;
 } shoal_checked_program;
 

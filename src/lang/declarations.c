@@ -244,7 +244,8 @@ static size_t read_declarator(const lang_program *program, size_t at, lang_symbo
         symbol->is_function_pointer = group;
         if (!group && symbol->role != ROLE_TYPE && !constructs(program, symbol, at))
             symbol->role = ROLE_FUNCTION;
-        at = skip_attributes(program, skip(program, at));
+        at = skip(program, at);
+        at = skip_attributes(program, at + has_name(program, at, "noexcept"));
     }
     symbol->stars += symbol->decays;
     symbol->dimensions -= symbol->decays;

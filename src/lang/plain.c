@@ -88,7 +88,7 @@ static size_t plain_rule(lang_writer *out, size_t at)
     if (word_at(out->program, at)->traits & dropped)
         return at + 1;
     if (target_of(out) == SHOAL_TARGET_CXX && has_name(out->program, at, "alignas") &&
-        (word_at(out->program, at - 1)->traits & IS_QUALIFIER) &&
+        (word_at(out->program, at - 1)->traits & (IS_QUALIFIER | IS_TYPE_KEYWORD)) &&
         id_at(out->program, at + 1) == '(')
         return write_late_alignment(out, at);
     if (skip_std(out->program, at))

@@ -157,7 +157,9 @@ static bool is_in_our_std(const lang_program *program, const lang_item *item)
 
 static bool is_named(const lang_program *program, const lang_item *item)
 {
-    unsigned ways = NEEDED_BARE | (item->space ? NEEDED_IN_SCOPE : 0);
+    /* `std::ilogb` is our ilogb. */
+    bool has_scope = item->space || (item->parameters && is_built_in(program, item));
+    unsigned ways = NEEDED_BARE | (has_scope ? NEEDED_IN_SCOPE : 0);
     /* Our std::swap is not the user's swap. */
     if (item->name && is_in_our_std(program, item) && word_at(program, item->name)->is_the_users)
         ways = NEEDED_IN_SCOPE;

@@ -27,9 +27,6 @@ static void check_parameter(const lang_program *program, const lang_symbol *symb
     if (!type.stars && !type.size)
         REFUSE_AT(program, at, "'%s' has the type %s, which is no known number, struct or pointer",
                   name, info->spelling);
-    if (!type.stars && (type.number == SHOAL_F16 || type.number == SHOAL_BF16))
-        REFUSE_AT(program, at, "a 16-bit float can be passed only in a buffer; make '%s' a float",
-                  name);
     if (!type.stars && type.size > MOST_STRUCT_BYTES)
         REFUSE_AT(program, at, "'%s' has more than %d bytes; pass it by pointer", name,
                   MOST_STRUCT_BYTES);
@@ -48,6 +45,12 @@ static const shoal_parameter_info *describe_parameter(lang_program *program,
             lang_text name = {0};
             shoal_lang_print(program->context, &name, "_%zu", position);
             info->name = name.bytes;
+        }
+        /* A launch gives a float, and the wrapper narrows it. */
+        if (!type.stars && (type.number == SHOAL_F16 || type.number == SHOAL_BF16)) {
+            info->type = SHOAL_F32;
+            info->size = sizeof(float);
+            kernel->item->is_wrapped = true;
         }
         if (!only_describes)
             check_parameter(program, symbol, type, info);
@@ -241,7 +244,7 @@ static void find_facts(lang_program *program, const lang_kernel *kernel, shoal_k
         facts->dynamic_name = find_dynamic_name(program, item);
     flatten(program, facts, context->source->target == SHOAL_TARGET_CUDA ? 0 : variables, false);
 
-    item->is_wrapped = is_template(item) || item->space || facts->variable_count;
+    item->is_wrapped |= is_template(item) || item->space || facts->variable_count;
     for (size_t i = 0; i < facts->signature.parameter_count; i++)
         item->is_wrapped |= shoal_is_struct_value(facts->signature.parameters[i]);
     facts->symbol = symbol_for(context, kernel, name->text);

@@ -126,19 +126,23 @@ __global__ void k(int *x) {
     __shared__ alignas(64) char wide[3];
     static __shared__ alignas(Cell) char like[3];
     x[6] = min(__alignof__(wide), 64) + min(__alignof__(like), 16);
+    x[7] = std::ilogb(9.0) + fma(2.0f, 3, 0.5);
     x[5] = norm({3, 4}) + std::bit_cast<float>(0x40000000) + 100 * CUDART_LN2_F;
 }"""
 
 TILES_OF_CLASSES = """#include <cuda_fp16.h>
 struct Point { float x; __device__ Point() {} };
+struct Count { int n; __device__ Count(int given = 0) : n(given) {} };
 __shared__ Point outer[2];
-__global__ void k(float *x) {
+__global__ void k(float *x, half scale) noexcept {
     __shared__ half narrow[2];
     __shared__ Point points[2];
     const unsigned own = threadIdx.x, other = own ^ 1;
     narrow[own] = own, points[own].x = 10 * own, outer[own].x = 100 * own;
+    __shared__ Count counts[2];
+    new (counts + own) Count(1000 * own);
     __syncthreads();
-    x[own] = (float)narrow[other] + points[other].x + outer[other].x;
+    x[own] = (float)(narrow[other] * scale) + points[other].x + outer[other].x + counts[other].n;
 }"""
 
 
@@ -160,8 +164,8 @@ def check(source, words):
         (WIDE_TILES, "--block 128 x=out:7 from=iota:128", "x = 6112 37 72 104 1 0 1\n"),
         (LIBRARIES, "--block 2 x=out:8", "x = 1 4 5 11 2 -1 0 6\n"),
         (STAGED_SCAN, "--block 2 x=list:1,2", "x = 14 15\n"),
-        (TILES_OF_CLASSES, "--grid 1 --block 2 x=out:2", "x = 111 0\n"),
-        (TRAITS, "--block 1 x=out:7", "x = 254 255 16 1 10 78 80\n"),
+        (TILES_OF_CLASSES, "--block 2 x=out:2 scale=2.0001", "x = 1112 0\n"),
+        (TRAITS, "--block 1 x=out:8", "x = 254 255 16 1 10 78 80 9\n"),
     ],
     ids=[
         "part of a warp",
@@ -189,7 +193,7 @@ def test_a_read_beside_an_exchange_still_races():
 
 
 def test_a_tile_of_a_class_still_races():
-    result = check(TILES_OF_CLASSES.replace("__syncthreads();", ""), "--block 2 x=out:2")
+    result = check(TILES_OF_CLASSES.replace("__syncthreads();", ""), "--block 2 x=out:2 scale=1")
     assert result.returncode == 1
     assert b"race on narrow[" in result.stdout
 

@@ -135,19 +135,29 @@ static bool is_modules_own(uintptr_t address, shoal_action action)
              address - (uintptr_t)shoal_run.board >= sizeof *shoal_run.board));
 }
 
-static bool is_guard(uintptr_t address, size_t size)
+/* A GPU constructs no block memory, so what the constructor did is forgotten when it ends. */
+static bool follow_guard(uintptr_t address, size_t size, shoal_action action)
 {
     const shoal_checked_program *program = shoal_run.trial->program;
-    for (size_t i = 0; size == 1 && i < program->guard_count; i++)
-        if (address == shoal_run.storage + program->guards[i])
-            return true;
+    for (size_t i = 0; size == 1 && i < program->guard_count; i++) {
+        const shoal_guard *guard = &program->guards[i];
+        if (address != shoal_run.storage + guard->offset)
+            continue;
+        const shoal_shadow *array = action == SHOAL_WRITES && guard->array_offset != SIZE_MAX
+                                        ? shoal_run.arrays[guard->array_offset >> SHOAL_ARRAY_SHIFT]
+                                        : NULL;
+        for (unsigned plane = 0; array && plane < PLANES; plane++)
+            if (array->planes[plane])
+                memset(array->planes[plane], 0, cells_of(array) * sizeof(shoal_stamp));
+        return true;
+    }
     return false;
 }
 
 void shoal_judge_stray_access(uintptr_t address, size_t size, shoal_action action,
                               shoal_caller caller)
 {
-    if (is_modules_own(address, action) || is_guard(address, size))
+    if (is_modules_own(address, action) || follow_guard(address, size, action))
         return;
     const uint16_t site = site_of(caller);
     if (site == ENTRY_SITE)

@@ -27,6 +27,10 @@ typedef unsigned int uint;
     {                                                                                              \
     }
 #define SHOAL_ASSERT static_assert
+inline void *operator new(size_t, void *place) noexcept
+{
+    return place;
+}
 /* Becomes whichever pointer, number or enum a kernel's parameter is. */
 template <class Bits> struct shoal_any {
     Bits bits;

@@ -91,6 +91,11 @@ static inline float fma(float x, float y, float z)
     return fmaf(x, y, z);
 }
 
+template <class X, class Y, class Z> static inline double fma(X x, Y y, Z z)
+{
+    return fma((double)x, (double)y, (double)z);
+}
+
 template <class A, class B> static constexpr auto min(A a, B b) -> decltype(a + b)
 {
     return b < a || a != a ? b : a;
