@@ -77,6 +77,13 @@ static size_t write_late_alignment(lang_writer *out, size_t at)
     return end;
 }
 
+/* NVRTC refuses `[] __device__ (...)`, and a lambda in a kernel needs no mark. */
+static bool marks_a_lambda(const lang_program *program, size_t at)
+{
+    at -= (word_at(program, at - 1)->traits & IS_HOST) != 0;
+    return id_at(program, at - 1) == ']' && id_at(program, at - 2) != ']';
+}
+
 static size_t plain_rule(lang_writer *out, size_t at)
 {
     const lang_note *note = &out->program->notes[at];
@@ -115,7 +122,7 @@ static size_t plain_rule(lang_writer *out, size_t at)
         target_of(out) != SHOAL_TARGET_CUDA)
         shoal_lang_write_dynamic(out, note->symbol, "", "shoal_dynamic_block_memory()");
     else if (word_at(out->program, at)->traits & (IS_DEVICE | IS_AICORE))
-        shoal_lang_write(out, "__device__");
+        shoal_lang_write(out, marks_a_lambda(out->program, at) ? "" : "__device__");
     else
         return shoal_lang_common_rule(out, at);
     return at + 1;

@@ -159,6 +159,16 @@ static void volatile_block_memory_is_warned_of(void **state)
     }
 }
 
+static void a_lambda_loses_its_mark_for_nvrtc(void **state)
+{
+    (void)state;
+    shoal_translation *translation = translated(
+        source_of("__global__ void k(int *x) { [=] __host__ __device__() { *x = 1; }(); }",
+                  SHOAL_TARGET_CUDA));
+    assert_null(strstr(translation->text, "__device__"));
+    shoal_translation_release(translation);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +177,7 @@ int main(void)
         cmocka_unit_test(facts_follow_functions_and_macros),
         cmocka_unit_test(the_cpu_is_told_which_atomics_are_in_block_memory),
         cmocka_unit_test(volatile_block_memory_is_warned_of),
+        cmocka_unit_test(a_lambda_loses_its_mark_for_nvrtc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
