@@ -16,6 +16,9 @@ static inline void prefetch_past(const void *memory, size_t bytes)
     __builtin_prefetch((const void *)((uintptr_t)memory + bytes));
 }
 
+/* Enough loads in flight to hide the latency of memory in a gather. */
+enum { GATHER_AHEAD = 32 };
+
 /* Hands out consecutive parts of a block. A copy is a checkpoint: what is taken from the copy is
  * free again once the copy is dropped. */
 typedef struct shoal_arena {

@@ -60,6 +60,10 @@ ALWAYS_INLINE void visit_ranks(const piece *task, size_t part, bool pack, bool i
     rank_range ranks = {UINT64_MAX, 0};
     uint64_t varying_bits = 0;
     for (size_t i = range.offset; i < range.offset + range.length; i++) {
+        if (!is_top && !pack) {
+            const size_t later = min_size(i + GATHER_AHEAD, own.n - 1);
+            prefetch_past(own.keys, (own.words[later] & position_mask(&own)) * size);
+        }
         size_t position = is_top ? i : own.words[i] & position_mask(&own);
         uint64_t rank = load_rank(own.keys, position, size, order);
         if (pack)

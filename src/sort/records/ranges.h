@@ -7,9 +7,6 @@
 #include "pool/pool.h"
 #include "portable/split.h"
 
-/* Enough loads in flight to hide the latency of memory in a gather. */
-enum { GATHER_AHEAD = 32 };
-
 typedef void range_task(void *context, size_t first, size_t end);
 
 typedef struct range_loop {

@@ -9,7 +9,7 @@
 #include "sort/packing.h"
 #include "sort/words/quicksort.h"
 
-enum { PROXY_INDEX_BITS = 16, ENOUGH_TOPS_PER_WORD = 128, PROBED_WORDS = 16 };
+enum { PROXY_INDEX_BITS = 16, ENOUGH_TOPS_PER_WORD = 128, PROBED_WORDS = 16, TIE_BATCH = 128 };
 
 _Static_assert(MOST_SLOT_KEYS <= 1 << PROXY_INDEX_BITS, "indices must fit");
 
@@ -154,19 +154,61 @@ static size_t insert_proxy(const proxying *task, size_t from)
     return from - at;
 }
 
+static inline const char *key_behind(const proxying *task, word proxy)
+{
+    const shoal_packed_piece *piece = task->piece;
+    return (const char *)piece->keys +
+           task->positions[proxy & task->index_mask] * piece->job->key_bytes;
+}
+
+/* Whether each of these proxies has the very key of the one before it. The keys lie all over
+ * memory, so all are asked for before any is compared. */
+static bool are_repeats(const proxying *task, const uint32_t *places, size_t count)
+{
+    const size_t size = task->piece->job->key_bytes;
+    const char *keys[TIE_BATCH + LANES][2];
+    for (size_t i = 0; i < count; i++) {
+        keys[i][0] = key_behind(task, task->proxies[places[i] - 1]);
+        keys[i][1] = key_behind(task, task->proxies[places[i]]);
+        prefetch_past(keys[i][0], 0);
+        prefetch_past(keys[i][1], 0);
+    }
+    uint64_t differences = 0;
+    for (size_t i = 0; i < count; i++)
+        differences |= load_key(keys[i][0], 0, size) ^ load_key(keys[i][1], 0, size);
+    return differences == 0;
+}
+
+/* Returns the number of moves, and stops soon after `most`. */
+static size_t insert_proxies(const proxying *task, const uint32_t *places, size_t count,
+                             size_t most)
+{
+    if (task->piece->spare_bits < 0 && are_repeats(task, places, count))
+        return 0;
+    size_t moves = 0;
+    for (size_t i = 0; i < count && moves <= most; i++)
+        moves += insert_proxy(task, places[i]);
+    return moves;
+}
+
 /* False if that would take longer than sorting the words. */
 static bool try_breaking_ties(const proxying *task)
 {
     const word *proxies = task->proxies;
     const word rank_mask = ~task->index_mask;
     const size_t n = task->piece->n;
-    size_t moves = 0;
+    uint32_t places[TIE_BATCH + LANES];
+    size_t moves = 0, count = 0;
     for (size_t next = 1; next < n && moves <= n / 2; next += LANES) {
         const size_t first = min_size(next, n - LANES);
         vec changes = (vec_load(proxies + first - 1) ^ vec_load(proxies + first)) & rank_mask;
         for (unsigned tied = vec_top_bits(vec_equal(changes, vec_splat(0))); UNLIKELY(tied);
              tied &= tied - 1)
-            moves += insert_proxy(task, first + (size_t)__builtin_ctz(tied));
+            places[count++] = (uint32_t)first + (uint32_t)__builtin_ctz(tied);
+        if (UNLIKELY(count >= TIE_BATCH || next + LANES >= n)) {
+            moves += insert_proxies(task, places, count, n / 2);
+            count = 0;
+        }
     }
     return moves <= n / 2;
 }
