@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { DISTINCT_BITS = 4, ZIPF_RANK_BITS = 20 };
+enum { DISTINCT_BITS = 4, MEAN_REPEATS = 16, ZIPF_RANK_BITS = 20 };
 
 typedef struct key_format {
     unsigned bits;
@@ -176,6 +176,13 @@ static uint64_t few_distinct(source *from, size_t i)
     return quantile(from, choice << (64 - DISTINCT_BITS) | rest);
 }
 
+static uint64_t repeated(source *from, size_t i)
+{
+    (void)i;
+    uint64_t choice = random_bits(from) % (from->n / MEAN_REPEATS + 1);
+    return quantile(from, scramble(from->constant + choice));
+}
+
 static uint64_t all_equal(source *from, size_t i)
 {
     (void)i;
@@ -243,6 +250,7 @@ static const struct {
     [WORKLOAD_LOG_UNIFORM] = {"log-uniform", log_uniform},
     [WORKLOAD_ZIPF] = {"zipf", zipf},
     [WORKLOAD_FEW_DISTINCT] = {"16-distinct", few_distinct},
+    [WORKLOAD_REPEATED] = {"16-of-each", repeated},
     [WORKLOAD_ALL_EQUAL] = {"all-equal", all_equal},
     [WORKLOAD_SORTED] = {"sorted", ramp},
     [WORKLOAD_REVERSED] = {"reversed", reversed},

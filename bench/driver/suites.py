@@ -20,6 +20,7 @@ from .tables import Row, Table, Target, rows_of
 
 WIDE = "u32 f32 u64 f64"
 two_shapes = partial(rows_of, distributions=("uniform", "normal"))
+ARGSORTS = ("vqsort", "numpy", NUMPY_STABLE, "ipp", "pdqsort", "std-sort", "std-stable-sort")
 MATRICES = ((65_536, 64), (4096, 1000))
 # On few keys both sides run the same code, so the floor has to leave room for noise.
 NO_SLOWER_THAN_ONE_THREAD = Target(0.95, 1, against=ONE_THREAD)
@@ -71,7 +72,13 @@ FAMILY = (
         "Argsort",
         two_shapes(WIDE, Target(5, 12), operation="argsort")
         + rows_of(WIDE, Target(5, 12), operation="argsort", index_size=4),
-        peers=("vqsort", "numpy", NUMPY_STABLE, "ipp", "pdqsort", "std-sort", "std-stable-sort"),
+        peers=ARGSORTS,
+    ),
+    Table(
+        "repeated-argsort",
+        "Argsort of keys that repeat",
+        rows_of(WIDE, operation="argsort", distributions=["16-of-each"]),
+        peers=ARGSORTS,
     ),
     Table(
         "pairs",
@@ -164,8 +171,8 @@ SUITES = {"headline": HEADLINE, "family": FAMILY}
 GRID_TYPES = ("u32", "f32", "u64", "f64")
 GRID_SIZES = (16, 100, 10**3, 10**4, 10**5, 2**22)
 GRID_HELD = (
-    *("uniform", "normal", "log-uniform", "zipf", "16-distinct", "all-equal", "organ-pipe"),
-    *("sawtooth", "some-nan", "half-zeros", "outlier"),
+    *("uniform", "normal", "log-uniform", "zipf", "16-distinct", "16-of-each", "all-equal"),
+    *("organ-pipe", "sawtooth", "some-nan", "half-zeros", "outlier"),
 )
 GRID_DISTRIBUTIONS = (*GRID_HELD, "sorted", "reversed", "nearly-sorted")
 GRID_TARGET = Target(0.8, 1)

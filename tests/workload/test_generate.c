@@ -119,6 +119,8 @@ static void repetitive_inputs_have_their_repeats(void **state)
     for (shoal_type type = SHOAL_U8; type <= SHOAL_F64; type++) {
         assert_int_equal(distinct(type, WORKLOAD_ALL_EQUAL), 1);
         assert_int_equal(distinct(type, WORKLOAD_FEW_DISTINCT), 16);
+        assert_in_range(distinct(type, WORKLOAD_REPEATED), shoal_type_size(type) > 2 ? N / 17 : 200,
+                        N / 16 + 1);
         assert_in_range(distinct(type, WORKLOAD_ZIPF), 100, N * 2 / 3);
         assert_in_range(equal_to(type, keys), N / 25, N / 6);
         assert_in_range(distinct(type, WORKLOAD_HALF_ZEROS), 200, N * 0.53);
