@@ -37,6 +37,21 @@ static void huddles(void **state)
         }
 }
 
+/* Copies overfill some slots. With more copies the spills are too many, or are counted instead. */
+static void spills(void **state)
+{
+    (void)state;
+    for (shoal_type type = SHOAL_U32; type <= SHOAL_F64; type++)
+        for (unsigned round = 0; round < 12; round++) {
+            trial test = random_trial(type, 256 + random_size(20000));
+            test.distribution = WORKLOAD_REPEATED;
+            test.awkwardness = round % 2 ? TWIST_REPEATS : TWIST_NONE;
+            test.arranged = AS_MADE;
+            check_argsort(test);
+            check_sort(test);
+        }
+}
+
 static void large_arrays(void **state)
 {
     (void)state;
@@ -50,6 +65,7 @@ int main(void)
         cmocka_unit_test(every_small_size),
         cmocka_unit_test(every_twist),
         cmocka_unit_test(huddles),
+        cmocka_unit_test(spills),
         cmocka_unit_test(large_arrays),
     };
     return isa_is_missing() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);

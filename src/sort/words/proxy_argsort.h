@@ -163,7 +163,7 @@ static inline const char *key_behind(const proxying *task, word proxy)
 
 /* Whether each of these proxies has the very key of the one before it. The keys lie all over
  * memory, so all are asked for before any is compared. */
-static bool are_repeats(const proxying *task, const uint32_t *places, size_t count)
+static bool repeat_keys(const proxying *task, const uint32_t *places, size_t count)
 {
     const size_t size = task->piece->job->key_bytes;
     const char *keys[TIE_BATCH + LANES][2];
@@ -179,11 +179,23 @@ static bool are_repeats(const proxying *task, const uint32_t *places, size_t cou
     return differences == 0;
 }
 
+/* The same, where the words hold all of their keys. */
+static bool repeat_words(const proxying *task, const uint32_t *places, size_t count)
+{
+    const stored_u64 *words = task->piece->words;
+    uint64_t differences = 0;
+    for (size_t i = 0; i < count; i++)
+        differences |= words[task->proxies[places[i] - 1] & task->index_mask] ^
+                       words[task->proxies[places[i]] & task->index_mask];
+    return differences <= position_mask_of(task->piece->form);
+}
+
 /* Returns the number of moves, and stops soon after `most`. */
 static size_t insert_proxies(const proxying *task, const uint32_t *places, size_t count,
                              size_t most)
 {
-    if (task->piece->spare_bits < 0 && are_repeats(task, places, count))
+    if (task->piece->spare_bits < 0 ? repeat_keys(task, places, count)
+                                    : repeat_words(task, places, count))
         return 0;
     size_t moves = 0;
     for (size_t i = 0; i < count && moves <= most; i++)

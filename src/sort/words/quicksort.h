@@ -36,7 +36,7 @@ static inline lineage first_lineage(size_t n, unsigned partitions_each, bool has
 }
 
 /* For samples and other short lists: needs no scratch. */
-static void sort_codes(word *codes, size_t n, bounds range)
+static void sort_codes(stored_word *codes, size_t n, bounds range)
 {
     static const shoal_arena none = {NULL, 0};
     quicksort(codes, n, range, first_lineage(n, 2, false), &none);
@@ -109,7 +109,9 @@ NEVER_INLINE bool try_shortcuts(stored_word *codes, size_t n, bounds range, line
         const spacing kind = find_spacing(sample, count, n, range);
         past->try_slots = kind == UNEVEN;
         if (kind != UNEVEN)
-            return try_slot_sort(codes, n, range, kind, scratch);
+            return (past->try_tally && has_many_copies(sample, count, n) &&
+                    try_tally_sort(codes, n, range, scratch)) ||
+                   try_slot_sort(codes, n, range, kind, scratch);
     }
     if (WORD_BITS == 64 && LANES > 1 && past->try_proxies &&
         suits_proxies(sample, count, n, range)) {

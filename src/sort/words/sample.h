@@ -49,6 +49,15 @@ static inline bool has_few_values(const word *sorted, size_t count)
     return 2 * count_distinct(sorted, count) <= count;
 }
 
+/* Whether the `n` sampled keys seem to have more copies of each value than fit a slot well. Were
+ * there c of each, the sample would have about c * count * count / (2 * n) repeats. */
+static inline bool has_many_copies(const word *sorted, size_t count, size_t n)
+{
+    enum { MANY_COPIES = 32, FEWEST_REPEATS = 2 };
+    const size_t repeats = count - count_distinct(sorted, count);
+    return repeats >= FEWEST_REPEATS && 2 * repeats * n >= MANY_COPIES * count * count;
+}
+
 /* Whether some value makes up more than a quarter of the sample; if so, sets `*heavy` to it. */
 static inline bool find_heavy_value(const word *sorted, size_t count, word *heavy)
 {

@@ -1,6 +1,7 @@
 /* The sort for evenly spread codes that fit in cache. Interpolation sends each code to a slot of
  * about ten. Row k of the table holds every slot's k-th code, so one network of vertical minima
- * and maxima sorts LANES slots at once. */
+ * and maxima sorts LANES slots at once. Codes that repeat can overfill a slot; those spill into a
+ * list, and join their slot after the networks. */
 #ifndef SHOAL_SORT_WORDS_SLOTS_H
 #define SHOAL_SORT_WORDS_SLOTS_H
 
@@ -10,10 +11,11 @@
 
 enum {
     SLOT_MEAN = 10,
-    SLOT_CAPACITY = NETWORK_KEYS < 64 ? 32 : 64,
+    SLOT_CAPACITY = NETWORK_KEYS < 64 ? 28 : 60,
     SLOT_MOST_INSERTED = 4,   /* codes beyond NETWORK_ROWS; with more, the slot is sorted anew */
     FEWEST_SLOTS = 16,        /* keeps the range of LANES slots narrow */
     MOST_SLOT_KEYS = 1 << 16, /* with more, the table leaves the cache */
+    SPILLS_PER_SLOT = 2,      /* with more, the sort gives up */
     SLOT_BATCH = 8,
     SLOT_CHUNK = 128, /* codes whose slots are found at once */
     LINE_WORDS = CACHE_LINE / sizeof(word),
@@ -30,8 +32,9 @@ typedef struct slots {
     word top_binade; /* see value_steps */
     word mirror;
     word width;        /* no more than a slot's */
-    uint32_t *cursors; /* where in the table each slot's next code goes */
+    uint32_t *cursors; /* where in the table each slot's next code goes, and then the next spill */
     uint8_t *sizes;
+    uint16_t *spill_slots; /* the slot of each spill */
     word *table;
 } slots;
 
@@ -41,15 +44,27 @@ static inline slots lay_out_slots(size_t n)
     return (slots){.count = count, .stride = (divide_up(count, LINE_WORDS) | 1) * LINE_WORDS};
 }
 
+/* Where the spills lie in the table. */
+static inline size_t spills_start(const slots *layout)
+{
+    return layout->stride * SLOT_CAPACITY + SLOT_TAIL_WORDS;
+}
+
+static inline size_t spills_end(const slots *layout)
+{
+    return spills_start(layout) + layout->count * SPILLS_PER_SLOT;
+}
+
 static inline size_t slot_table_bytes(slots layout)
 {
-    return (layout.stride * SLOT_CAPACITY + SLOT_TAIL_WORDS) * sizeof(word);
+    return spills_end(&layout) * sizeof(word);
 }
 
 static size_t slots_scratch_bytes(size_t n)
 {
     slots layout = lay_out_slots(min_size(n, MOST_SLOT_KEYS));
-    return arena_bytes(layout.count) + arena_bytes(layout.count * sizeof(uint32_t)) +
+    return arena_bytes(layout.count) + arena_bytes((layout.count + 1) * sizeof(uint32_t)) +
+           arena_bytes(layout.count * SPILLS_PER_SLOT * sizeof(uint16_t)) +
            arena_bytes(slot_table_bytes(layout));
 }
 
@@ -96,9 +111,14 @@ ALWAYS_INLINE bool scatter_batch_to_slots(const stored_word *codes, const word *
     UNROLLED
     for (size_t i = 0; i < count; i++) {
         size_t place = layout->cursors[places[i]];
-        if (UNLIKELY(place >= SLOT_CAPACITY * layout->stride))
-            return false;
-        layout->cursors[places[i]] = (uint32_t)(place + layout->stride);
+        if (UNLIKELY(place >= SLOT_CAPACITY * layout->stride)) {
+            place = layout->cursors[layout->count]++;
+            if (place == spills_end(layout))
+                return false;
+            layout->spill_slots[place - spills_start(layout)] = (uint16_t)places[i];
+        } else {
+            layout->cursors[places[i]] = (uint32_t)(place + layout->stride);
+        }
         places[i] = place;
         SETTLE(places[i]);
     }
@@ -113,9 +133,10 @@ ALWAYS_INLINE void empty_slots(const slots *layout)
     const uint32_t count = (uint32_t)layout->count;
     for (uint32_t slot = 0; slot < count; slot++)
         layout->cursors[slot] = slot;
+    layout->cursors[count] = (uint32_t)spills_start(layout);
 }
 
-/* The codes of a chunk from `next` on. False if a slot overflows. */
+/* The codes of a chunk from `next` on. False if too many spill. */
 ALWAYS_INLINE bool scatter_chunk_to_slots(const stored_word *chunk, const word *found, size_t next,
                                           const slots *layout)
 {
@@ -128,7 +149,7 @@ ALWAYS_INLINE bool scatter_chunk_to_slots(const stored_word *chunk, const word *
     return true;
 }
 
-/* For at least SLOT_CHUNK codes. False if a slot overflows. */
+/* For at least SLOT_CHUNK codes. False if too many spill. */
 ALWAYS_INLINE bool scatter_to_slots(const stored_word *codes, size_t n, slots layout, bool by_value)
 {
     empty_slots(&layout);
@@ -214,9 +235,10 @@ NEVER_INLINE stored_word *sort_slots(const slots *layout, size_t first, size_t e
 static inline bool take_slots(slots *layout, shoal_arena scratch)
 {
     layout->sizes = arena_take(&scratch, layout->count);
-    layout->cursors = arena_take(&scratch, layout->count * sizeof(uint32_t));
+    layout->cursors = arena_take(&scratch, (layout->count + 1) * sizeof(uint32_t));
+    layout->spill_slots = arena_take(&scratch, layout->count * SPILLS_PER_SLOT * sizeof(uint16_t));
     layout->table = arena_take(&scratch, slot_table_bytes(*layout));
-    return layout->sizes && layout->cursors && layout->table;
+    return layout->sizes && layout->cursors && layout->spill_slots && layout->table;
 }
 
 static void measure_slots(slots layout)
@@ -226,6 +248,39 @@ static void measure_slots(slots layout)
     const uint32_t per_stride = (1U << FRACTION_BITS) / (uint32_t)layout.stride + 1;
     for (uint32_t slot = 0; slot < count; slot++)
         layout.sizes[slot] = (uint8_t)((layout.cursors[slot] - slot) * per_stride >> FRACTION_BITS);
+}
+
+static void sort_codes(stored_word *codes, size_t n, bounds range);
+
+/* Opens a gap after each slot among the `n` codes that has spills, and points its cursor there. The
+ * other cursors become 0. */
+static void make_room_for_spills(const slots *layout, stored_word *codes, size_t n, size_t spills)
+{
+    uint32_t *cursors = memset(layout->cursors, 0, layout->count * sizeof *cursors);
+    for (size_t i = 0; i < spills; i++)
+        cursors[layout->spill_slots[i]]++;
+    for (size_t slot = layout->count, end = n; spills > 0; end -= layout->sizes[slot]) {
+        if (cursors[--slot] == 0)
+            continue;
+        memmove(codes + end + spills, codes + end, (n - end) * sizeof(word));
+        n = end;
+        spills -= cursors[slot];
+        cursors[slot] = (uint32_t)(end + spills);
+    }
+}
+
+/* They go by slot, not by value: an argsort's proxies compare only within a slot. */
+NEVER_INLINE void add_spills(const slots *layout, stored_word *codes, size_t n, size_t spills)
+{
+    make_room_for_spills(layout, codes, n, spills);
+    for (size_t i = 0; i < spills; i++)
+        codes[layout->cursors[layout->spill_slots[i]]++] = layout->table[spills_start(layout) + i];
+    for (size_t slot = 0, start = 0; slot < layout->count; slot++) {
+        const size_t end = layout->cursors[slot];
+        if (end > 0)
+            sort_codes(codes + start, end - start, ANY_CODE);
+        start = end > 0 ? end : start + layout->sizes[slot];
+    }
 }
 
 /* Writes the scattered codes in order. */
@@ -241,9 +296,12 @@ static void drain_slots(const slots *layout, stored_word *codes)
     stored_word *out = sort_slots(layout, 0, tail_slot, codes);
     sort_slots(layout, tail_slot, layout->count, tail);
     memcpy(out, tail, tail_codes * sizeof(word));
+    const size_t spills = layout->cursors[layout->count] - spills_start(layout);
+    if (spills > 0)
+        add_spills(layout, codes, (size_t)(out - codes) + tail_codes, spills);
 }
 
-/* False, with nothing changed, if there is too little scratch or the codes crowd one slot. */
+/* False, with nothing changed, if there is too little scratch or too many codes spill. */
 static bool try_slot_sort(stored_word *codes, size_t n, bounds range, spacing kind,
                           shoal_arena scratch)
 {
