@@ -70,7 +70,7 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     inline two name##2_sat(two a_, two b_) { return {name##_sat(a_.x, b_.x), name##_sat(a_.y, b_.y)}; }
 
 #define SHOAL_COMPARISON(one, two, name, holds) \
-    inline bool __h##name(one a_, one b_) { float x_ = a_, y_ = b_; return holds; } \
+    inline bool __h##name(one a_, one b_) { float left_ = a_, right_ = b_; return holds; } \
     inline two __h##name##2(two a_, two b_) { return {(float)__h##name(a_.x, b_.x), (float)__h##name(a_.y, b_.y)}; } \
     inline bool __hb##name##2(two a_, two b_) { return __h##name(a_.x, b_.x) && __h##name(a_.y, b_.y); }
 
@@ -136,12 +136,12 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     SHOAL_MATHS(one, two, rcp, 1 /) \
     inline bool __hisnan(one a_) { return (float)a_ != (float)a_; } \
     inline int __hisinf(one a_) { return ((float)a_ == INFINITY) - ((float)a_ == -INFINITY); } \
-    SHOAL_COMPARISON(one, two, ne, x_ < y_ || x_ > y_) \
-    SHOAL_COMPARISON(one, two, eq, x_ == y_) \
-    SHOAL_COMPARISON(one, two, lt, x_ < y_) \
-    SHOAL_COMPARISON(one, two, le, x_ <= y_) \
-    SHOAL_COMPARISON(one, two, gt, x_ > y_) \
-    SHOAL_COMPARISON(one, two, ge, x_ >= y_) \
+    SHOAL_COMPARISON(one, two, ne, left_ < right_ || left_ > right_) \
+    SHOAL_COMPARISON(one, two, eq, left_ == right_) \
+    SHOAL_COMPARISON(one, two, lt, left_ < right_) \
+    SHOAL_COMPARISON(one, two, le, left_ <= right_) \
+    SHOAL_COMPARISON(one, two, gt, left_ > right_) \
+    SHOAL_COMPARISON(one, two, ge, left_ >= right_) \
     inline bool operator==(two a_, two b_) { return __hbeq2(a_, b_); } \
     inline one __hmin(one a_, one b_) { return fminf(a_, b_); } \
     inline one __hmax(one a_, one b_) { return fmaxf(a_, b_); } \
