@@ -11,6 +11,7 @@ import random
 import statistics
 import sys
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,7 @@ TARGET_EXCESS = 32 * MIB
 TARGET_SLOWDOWN = 2.5
 TARGET_LEAD = 4
 SAMPLE_ROWS = 100_000
+ROUNDS = 7
 
 
 @dataclass(frozen=True)
@@ -59,13 +61,13 @@ def write_text(trial: tables.Trial, size: int) -> None:
     trial.write(query.format(rows), "input")
 
 
-def measure(command: list[str], output: Path, repeats: int) -> tables.Run:
-    runs = []
-    for _ in range(repeats):
-        output.unlink(missing_ok=True)
-        runs.append(tables.run([*command, "-o", str(output)]))
-    seconds = statistics.median(each.seconds for each in runs)
-    return tables.Run(seconds, max(each.peak_bytes for each in runs), "")
+def measure(command: list[str], output: Path) -> tables.Run:
+    output.unlink(missing_ok=True)
+    return tables.run([*command, "-o", str(output)])
+
+
+def median_seconds(runs: Iterable[tables.Run]) -> float:
+    return statistics.median(each.seconds for each in runs)
 
 
 def verdict(figure: str, is_met: bool) -> str:
@@ -78,28 +80,33 @@ def report(name: str, given: Path, shoal: list[str], peer: list[str], repeats: i
     budget = size // TIMES_THE_BUDGET
     expected, output = folder / "expected", folder / "output"
 
-    def measure_and_verify(command: list[str], times: int) -> tables.Run:
-        result = measure([*command, str(given)], output, times)
+    def measure_and_verify(command: list[str]) -> tables.Run:
+        result = measure([*command, str(given)], output)
         if not filecmp.cmp(expected, output, shallow=False):
             sys.exit(f"{name}: {' '.join(command)} differs from the sort in memory")
         output.unlink()
         return result
 
-    whole = measure([*shoal, "--memory=1T", str(given)], expected, repeats)
-    bounded = measure_and_verify([*shoal, f"--memory={budget}", f"--temp-dir={folder}"], repeats)
-    excess = bounded.peak_bytes - budget
-    slowdown = bounded.seconds / whole.seconds
+    # The two take turns, since the cost of fresh pages drifts.
+    whole, bounded = [], []
+    for _ in range(repeats):
+        whole.append(measure([*shoal, "--memory=1T", str(given)], expected))
+        bounded.append(measure_and_verify([*shoal, f"--memory={budget}", f"--temp-dir={folder}"]))
+    excess = max(each.peak_bytes for each in bounded) - budget
+    slowdowns = [b.seconds / w.seconds for w, b in zip(whole, bounded, strict=True)]
+    slowdown = statistics.median(slowdowns)
     cells = [
         f"{name}, {size / MIB:.0f} MiB",
-        f"{whole.seconds:.2f}",
-        f"{bounded.seconds:.2f}",
+        f"{median_seconds(whole):.2f}",
+        f"{median_seconds(bounded):.2f}",
         verdict(f"{excess / MIB:+.0f} MiB", excess <= TARGET_EXCESS),
         verdict(f"{slowdown:.2f}x", slowdown <= TARGET_SLOWDOWN),
+        f"{min(slowdowns):.2f} to {max(slowdowns):.2f}",
     ]
     if peer:
         # One run of GNU sort takes long enough to even out its noise.
-        other = measure_and_verify([*peer, f"-S{budget}b", f"-T{folder}"], 1)
-        lead = other.seconds / bounded.seconds
+        other = measure_and_verify([*peer, f"-S{budget}b", f"-T{folder}"])
+        lead = other.seconds / median_seconds(bounded)
         cells += [f"{other.seconds:.2f}", verdict(f"{lead:.1f}x", lead >= TARGET_LEAD)]
     else:
         cells += ["-", "-"]
@@ -107,7 +114,7 @@ def report(name: str, given: Path, shoal: list[str], peer: list[str], repeats: i
 
 
 def main() -> None:
-    options = tables.parse_options(__doc__, "2.5 GB")
+    options = tables.parse_options(__doc__, "2.5 GB", ROUNDS)
     size = round(INPUT_BYTES * options.scale)
     shoal = [str(options.shoal.resolve()), "sort", f"--threads={options.threads}"]
     sort = ["sort", "--stable", f"--parallel={options.threads}"]
@@ -116,10 +123,10 @@ def main() -> None:
     print(
         f"| Input | In memory, s | Within the budget, s "
         f"| Peak beside the budget (target: +{TARGET_EXCESS // MIB} MiB) "
-        f"| Time against memory (target: {TARGET_SLOWDOWN}x) "
+        f"| Time against memory (target: {TARGET_SLOWDOWN}x) | Over the rounds "
         f"| sort -n -S, s | Lead (target: {TARGET_LEAD}x) |"
     )
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for array in ARRAYS:
         with tempfile.TemporaryDirectory(dir=options.folder) as folder:
             given = Path(folder) / "input"

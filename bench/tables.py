@@ -166,7 +166,7 @@ def report(trial: Trial, rows: int, repeats: int) -> None:
         label = ""
 
 
-def parse_options(description: str, disk_space: str) -> argparse.Namespace:
+def parse_options(description: str, disk_space: str, repeats: int = 3) -> argparse.Namespace:
     """Also keeps this process and its children to the cores that are asked for."""
     cores = sorted(os.sched_getaffinity(0))
     parser = argparse.ArgumentParser(description=description)
@@ -174,7 +174,9 @@ def parse_options(description: str, disk_space: str) -> argparse.Namespace:
     parser.add_argument("--shoal", type=Path, default=built, help="the command to time")
     parser.add_argument("--scale", type=float, default=1, help="a factor on the inputs' sizes")
     parser.add_argument("--threads", type=int, default=len(cores), help="how many cores to use")
-    parser.add_argument("--repeats", type=int, default=3, help="report the median of this many")
+    parser.add_argument(
+        "--repeats", type=int, default=repeats, help="report the median of this many"
+    )
     parser.add_argument("--folder", type=Path, help=f"for the files, {disk_space} at full scale")
     options = parser.parse_args()
     if options.scale <= 0 or options.repeats < 1 or not 1 <= options.threads <= len(cores):
