@@ -6,6 +6,7 @@
 #include "io/memory.h"
 #include "io/parallel.h"
 #include "io/runs.h"
+#include "io/scratch.h"
 #include "sort_array.h"
 
 enum { GATHERED_BYTES = 1 << 18, PREFETCH_ITEMS = 24 };
@@ -27,6 +28,7 @@ typedef struct large_array {
     char *gathered;                   /* room for GATHERED_BYTES and one record more */
     char *pair;                       /* for two items to be compared */
     char *last;                       /* for the last item that was checked */
+    io_scratch scratch;
     size_t checked;
     size_t descent; /* the first position out of order, or 0 */
 } large_array;
@@ -74,14 +76,22 @@ static bool isolate_numbers(large_array *large, lanes *records, io_error *error)
 static bool sort_batch(void *context, io_batch *batch, io_error *error)
 {
     large_array *large = context;
-    const array_job *job = large->job;
+    /* A copy has the scratch, since another thread compares records meanwhile. */
+    sort_request asked = *large->job->asked;
+    array_job job = *large->job;
+    job.asked = &asked;
+    const bool is_in_place = sorts_in_place(&job, batch->count, batch->kept);
+    if (is_numeric(&job) && (is_in_place || batch->kept == batch->count))
+        io_lend_scratch(&large->scratch, !is_in_place, batch->count, job.layout.type,
+                        &asked.table.sort);
+
     lanes records = lane_of(large, batch->data, stride_of(large), batch->count);
-    if (sorts_in_place(job, batch->count, batch->kept))
-        return sort_lanes(job, &records, batch->kept, error);
-    if (is_numeric(job) && records.item_size > job->item_size &&
+    if (is_in_place)
+        return sort_lanes(&job, &records, batch->kept, error);
+    if (is_numeric(&job) && records.item_size > job.item_size &&
         !isolate_numbers(large, &records, error))
         return false;
-    return argsort_lanes(job, &records, batch->kept, &large->orders[batch->slot], error);
+    return argsort_lanes(&job, &records, batch->kept, &large->orders[batch->slot], error);
 }
 
 static bool precedes(void *context, const char *left, const char *right, bool *answer,
@@ -253,6 +263,7 @@ int sort_large_array(const array_job *job, io_input *input, io_output *output)
     for (size_t slot = 0; slot < IO_SLOTS; slot++)
         free(large.orders[slot]);
     free(large.numbers);
+    free(large.scratch.memory);
     free(large.gathered);
     if (!succeeded)
         return fail_io(&error);

@@ -27,6 +27,7 @@ add_library(shoal_io STATIC
   run_merge.c
   runs.c
   sample.c
+  scratch.c
   separator.c
   spill.c
   table.c

@@ -287,6 +287,7 @@ void io_large_table_close(io_large_table *large)
     io_view_free(&large->seam_view);
     free(large->spares.rows);
     free(large->spares.keys);
+    free(large->spares.scratch.memory);
     free(large->seam.data);
     io_runs_free(&large->runs);
     io_stream_free(&large->stream);

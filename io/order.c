@@ -217,10 +217,13 @@ static bool break_ties(const run *sorted, io_error *error)
 static shoal_status select_first(const run *all, bool may_tie, uint64_t *order, size_t *count)
 {
     const int64_t *keys = all->table->keys;
-    const shoal_options options = options_for(all);
+    shoal_options options = options_for(all);
     *count = all->count;
-    if (all->wanted >= all->count / SELECT_BELOW_ONE_IN)
+    if (all->wanted >= all->count / SELECT_BELOW_ONE_IN) {
+        if (all->table->spares != NULL)
+            io_lend_scratch(&all->table->spares->scratch, true, all->count, SHOAL_I64, &options);
         return shoal_argsort(keys, all->count, SHOAL_I64, order, SHOAL_U64, &options);
+    }
     *count = all->wanted;
     const shoal_status status =
         shoal_argsort_first(keys, all->count, SHOAL_I64, *count, order, SHOAL_U64, &options);
@@ -243,7 +246,7 @@ bool io_order_rows(io_table *table, size_t first, io_error *error)
         return true;
     }
     const bool may_tie = table->has_deeper_keys || table->column_count > 1;
-    io_spares unwanted = {NULL, NULL};
+    io_spares unwanted = {.rows = NULL};
     io_spares *spares = table->spares != NULL ? table->spares : &unwanted;
     uint64_t *order = io_resize(spares->rows, all.count, sizeof *order, table->layout.file, error);
     if (order == NULL)
@@ -256,7 +259,8 @@ bool io_order_rows(io_table *table, size_t first, io_error *error)
     }
     arrange(&all, may_tie ? table->keys : NULL, order, count);
     free(spares->keys);
-    *spares = (io_spares){table->rows, table->keys};
+    spares->rows = table->rows;
+    spares->keys = table->keys;
     free(unwanted.keys);
     free(unwanted.rows);
     table->keys = NULL;

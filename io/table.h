@@ -4,6 +4,7 @@
 #define SHOAL_IO_TABLE_H
 
 #include "column.h"
+#include "scratch.h"
 
 /* A row: its offset in the body, then its length, then two flags that sorting uses. */
 typedef uint64_t io_place;
@@ -16,10 +17,11 @@ enum {
 
 enum { IO_LEAST_PART_ROWS = 1 << 14 }; /* that are worth a thread's while */
 
-/* Arrays that one sort leaves for the next, which spares the system clearing new pages. */
+/* Memory that one sort leaves for the next, which spares the system clearing new pages. */
 typedef struct io_spares {
     io_place *rows;
     int64_t *keys;
+    io_scratch scratch;
 } io_spares;
 
 typedef struct io_table {
