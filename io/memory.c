@@ -14,11 +14,12 @@ enum {
 
 static bool is_tight;
 
-/* Huge pages save most page faults, and most TLB misses when rows are visited in sorted order. */
-static void prefer_huge_pages(char *block, size_t size)
+/* Huge pages save most page faults, and most TLB misses when rows are visited in sorted order.
+ * Advice for only a part would split the mapping, which realloc then copies instead of moving. */
+static void prefer_huge_pages(char *block)
 {
     const size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-    (void)madvise(block - into_page, size + into_page, MADV_HUGEPAGE);
+    (void)madvise(block - into_page, malloc_usable_size(block) + into_page, MADV_HUGEPAGE);
 }
 
 void *io_resize(void *block, size_t count, size_t item_size, const char *file, io_error *error)
@@ -30,7 +31,7 @@ void *io_resize(void *block, size_t count, size_t item_size, const char *file, i
     if (resized == NULL)
         io_failed_call(error, file, "hold the data in memory");
     else if (count * item_size >= LEAST_FOR_HUGE_PAGES)
-        prefer_huge_pages(resized, count * item_size);
+        prefer_huge_pages(resized);
     return resized;
 }
 

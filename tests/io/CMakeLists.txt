@@ -1,4 +1,5 @@
 shoal_add_test(io_input SOURCES test_input.c LIBRARIES shoal_io)
+shoal_add_test(io_memory SOURCES test_memory.c LIBRARIES shoal_io)
 shoal_add_test(io_npy SOURCES test_npy.c LIBRARIES shoal_io)
 shoal_add_test(io_number SOURCES test_number.c LIBRARIES shoal_io)
 shoal_add_test(io_row SOURCES test_row.c LIBRARIES shoal_io)
