@@ -62,10 +62,8 @@ static void large_arrays(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_small_size),
-        cmocka_unit_test(every_twist),
-        cmocka_unit_test(huddles),
-        cmocka_unit_test(spills),
+        cmocka_unit_test(every_small_size), cmocka_unit_test(every_twist),
+        cmocka_unit_test(huddles),          cmocka_unit_test(spills),
         cmocka_unit_test(large_arrays),
     };
     return isa_is_missing() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
