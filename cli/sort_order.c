@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "io/memory.h"
+#include "io/scratch.h"
 #include "sort_array.h"
 
 /* With --first, selecting beats sorting whole lanes when it keeps less than this share of them. */
@@ -149,7 +150,11 @@ double working_bytes_of(const array_job *job)
     }
     if (asked->wants_check)
         return 0;
+    const double for_algorithm =
+        (double)io_algorithm_bytes(asked->wants_indices, job->layout.type, &asked->table.sort);
     if (asked->first > FEW_SELECTED && asked->first != SIZE_MAX)
-        return POSITION + FOR_SELECTION;
-    return asked->wants_indices && asked->first == SIZE_MAX ? POSITION + 0.5 : size / 16;
+        return POSITION + FOR_SELECTION + for_algorithm;
+    if (asked->first != SIZE_MAX)
+        return size / 16;
+    return (asked->wants_indices ? POSITION + 0.5 : size / 16) + for_algorithm;
 }

@@ -173,7 +173,8 @@ static bool form_runs(io_large_table *large, io_batch_task *read, io_batch_task 
                       io_error *error)
 {
     const io_input *input = large->input;
-    large->runs = (io_runs){large->options->budget, .records = {input->name, 0, ROW_OVERHEAD, large,
+    const size_t overhead = ROW_OVERHEAD + io_algorithm_overhead(large->options);
+    large->runs = (io_runs){large->options->budget, .records = {input->name, 0, overhead, large,
                                                                 sort_batch, precedes, save_batch}};
     if (!io_stream_open(&large->stream, large->input, large->options, large->numbers_rows, error) ||
         !io_runs_form(&large->runs, input, read, work, error))

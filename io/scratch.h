@@ -17,4 +17,7 @@ typedef struct io_scratch {
 void io_lend_scratch(io_scratch *kept, bool is_argsort, size_t n, shoal_type type,
                      shoal_options *options);
 
+/* The scratch for each key that the options' algorithm takes, if they name one; else 0. */
+size_t io_algorithm_bytes(bool is_argsort, shoal_type type, const shoal_options *options);
+
 #endif

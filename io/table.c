@@ -385,7 +385,8 @@ bool io_table_read(io_input *input, const io_table_options *options, io_table *t
         return false;
     table->is_too_large = !input->has_ended || table->text.bytes.size >= budget;
     if (!table->is_too_large) {
-        const size_t most_rows = (budget - table->text.bytes.size) / BYTES_A_ROW;
+        const size_t row_bytes = BYTES_A_ROW + io_algorithm_bytes(true, SHOAL_I64, &options->sort);
+        const size_t most_rows = (budget - table->text.bytes.size) / row_bytes;
         bool has_rows = false;
         if (!io_find_layout(&table->text.bytes, input->name, options, &table->layout, error) ||
             !io_table_start_columns(table, &has_rows, error))

@@ -25,6 +25,12 @@ static size_t share_of(const io_table_stream *stream)
     return io_share_of(stream->table.layout.options->budget);
 }
 
+size_t io_algorithm_overhead(const io_table_options *options)
+{
+    /* One scratch is kept for the first keys, while another serves to break their ties. */
+    return 2 * io_algorithm_bytes(true, SHOAL_I64, &options->sort) / IO_SLOTS;
+}
+
 /* Reads until more text could not change the guesses, and finds the keys' columns. */
 static bool find_start(io_table_stream *stream, const io_table_options *options, io_error *error)
 {
@@ -122,6 +128,7 @@ static size_t choose_piece(io_table_stream *stream)
 {
     io_layout *layout = &stream->table.layout;
     const size_t share = share_of(stream);
+    const size_t overhead = ROW_OVERHEAD + io_algorithm_overhead(layout->options);
     for (;;) {
         io_span *piece = &layout->body;
         *piece = (io_span){stream->next.position, stream->safe_end};
@@ -130,7 +137,7 @@ static size_t choose_piece(io_table_stream *stream)
             piece->end = io_find_last_lines(&layout->dialect, *piece, 1);
         }
         const size_t lines = io_count_line_ends(&layout->dialect, *piece);
-        const size_t cost = io_length(*piece) + lines * (stream->label_bytes + ROW_OVERHEAD);
+        const size_t cost = io_length(*piece) + lines * (stream->label_bytes + overhead);
         if (lines == 0) {
             stream->piece_bytes = io_most(stream->piece_bytes, share / 2);
             return 0;

@@ -22,6 +22,9 @@ typedef struct io_table_stream {
     io_witnesses witnesses;
 } io_table_stream;
 
+/* What an algorithm that the options name adds to a row's part of each share of the budget. */
+size_t io_algorithm_overhead(const io_table_options *options);
+
 /* `options` has a budget. The stream must not move, and needs io_stream_free even after a failure.
  */
 bool io_stream_open(io_table_stream *stream, io_input *input, const io_table_options *options,

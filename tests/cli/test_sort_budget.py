@@ -110,6 +110,18 @@ def test_the_budget_is_kept(tmp_path: Path, form: str, is_pipe: bool) -> None:
 
 
 @needs_plain_build
+@pytest.mark.parametrize(("form", "size"), [("raw", 60 * MIB), ("text", 9 * MIB // 2)])
+def test_the_budget_covers_a_named_algorithm(tmp_path: Path, form: str, size: int) -> None:
+    """The input fits the budget, but not along with the radix sort's copy."""
+    path = tmp_path / "input"
+    path.write_bytes(b"2\n1\n1\n2\n" * (size // 8))
+    words = [COMMAND, "sort", *FORMATS[form][0], "--memory=64M", "--algorithm=radix", path]
+    peak = subprocess.check_output([sys.executable, "-S", "-c", PEAK_OF, *words, "-o", path])
+    assert int(peak) < (64 + 32) * MIB
+    path.unlink()
+
+
+@needs_plain_build
 @pytest.mark.parametrize(("form", "kind"), [("raw", "RLIMIT_AS"), ("text", "RLIMIT_DATA")])
 def test_the_default_follows_a_limit(tmp_path: Path, form: str, kind: str) -> None:
     path = tmp_path / "input"
