@@ -46,7 +46,7 @@ def test_threads_default_to_the_environment() -> None:
     ("option", "field", "count"),
     [
         ("--distributions=some-nan --types", "type", 12),
-        ("-r --distributions", "distribution", 15),
+        ("-r --distributions", "distribution", 16),
     ],
 )
 def test_all_names_verify_and_are_in_the_help(option: str, field: str, count: int) -> None:
