@@ -194,6 +194,12 @@ static int explain_failure(const tuning *run, shoal_status status)
                 code == EXIT_VERDICT ? "is as expected" : "ran");
 }
 
+static bool may_save(const search_space *space)
+{
+    return space->request->saves &&
+           (find_setting(space, SETS_BLOCK) != NULL || find_setting(space, SETS_GRID) != NULL);
+}
+
 static int search(tuning *run, shoal_tune_report **report)
 {
     int64_t indices[1 + MOST_VALUES];
@@ -209,7 +215,8 @@ static int search(tuning *run, shoal_tune_report **report)
         const bool has_given = one->has_usual_values && run->baseline[i] == AS_GIVEN;
         sweeps[i] = (shoal_sweep){names[i], &indices[!has_given], one->count + has_given};
     }
-    const double left = run->budget - (host_seconds() - run->start);
+    const double share = may_save(&run->space) ? SHARE_BEFORE_RIVALS : 1;
+    const double left = share * (run->budget - (host_seconds() - run->start));
     const shoal_status status =
         shoal_tune(NULL, run_trial,
                    SHOAL_TUNE_OPTIONS(.sweeps = sweeps, .sweep_count = run->space.count,
@@ -246,8 +253,6 @@ static bool save_choice(tuning *run, const int64_t *choice)
 static void save(tuning *run, const shoal_tune_report *report)
 {
     const search_space *space = &run->space;
-    if (find_setting(space, SETS_BLOCK) == NULL && find_setting(space, SETS_GRID) == NULL)
-        return;
     const size_contest contest = {space, report, run_trial, run, run->start + run->budget};
     if (!meet_rivals(&contest, report->best->values, run->outcome.fastest)) {
         if (run->fatal_code == EXIT_DONE)
@@ -283,7 +288,7 @@ static int conclude(tuning *run, const shoal_tune_report *report)
     const kernel_request *launch = &request->launch;
     const bool has_winner = report->best == report->candidates[0];
     memcpy(run->outcome.fastest, report->best->values, run->space.count * sizeof(int64_t));
-    if (has_winner && request->saves)
+    if (has_winner && may_save(&run->space))
         save(run, report);
     if (run->fatal_code != EXIT_DONE)
         return run->fatal_code;

@@ -6,6 +6,9 @@
 
 #include "space.h"
 
+/* Of the budget. The rest is kept for the contest, which one run each would leave to chance. */
+#define SHARE_BEFORE_RIVALS 0.85
+
 typedef struct size_contest {
     const search_space *space;
     const shoal_tune_report *report;

@@ -5,6 +5,9 @@
 
 #include "tune/search.h"
 
+/* Of the budget. The rest is kept for the meeting, which one run each would leave to chance. */
+#define SHARE_BEFORE_RIVALS 0.85
+
 /* Sets `chosen` to the report's best values, with 0 for each size that is faster untuned. Whatever
  * is left of the plan's budget, each such combination is timed, unless the search has tried them
  * all. The plan's `progress` is not called. */

@@ -216,6 +216,14 @@ static shoal_status fail_as_the_first(const work *job, const shoal_tune_report *
     return shoal_fail(job->first_failure, "no candidate ran: %s", report->candidates[0]->reason);
 }
 
+static bool may_save_sizes(const shoal_tune_options *options)
+{
+    for (size_t i = 0; i < options->sweep_count; i++)
+        if (shoal_swept_size(options->sweeps[i].name))
+            return !(options->flags & SHOAL_TUNE_NO_SAVE);
+    return false;
+}
+
 static shoal_status search(work *job, shoal_tune_report **report)
 {
     const shoal_tune_options *options = job->options;
@@ -232,7 +240,10 @@ static shoal_status search(work *job, shoal_tune_report **report)
         .progress = report_progress,
         .context = job,
     };
-    shoal_status status = shoal_find_fastest(&plan, report);
+    shoal_search_plan for_search = plan;
+    if (may_save_sizes(options))
+        for_search.budget *= SHARE_BEFORE_RIVALS;
+    shoal_status status = shoal_find_fastest(&for_search, report);
     if (status != SHOAL_OK) /* of a failed reference, the search knows only the verdict */
         return job->latest_status == SHOAL_ERROR_MEMORY ? SHOAL_ERROR_MEMORY : status;
     if (!(*report)->best)
