@@ -30,7 +30,8 @@ static bool may_be_a_type(const lang_word *word)
     static const char *const starts[] = {"uchar", "ushort", "ulong", "u_", "clock", "cuda"};
     static const char *const families[] = {"make_", "dim",  "char",  "short", "int",
                                            "uint",  "long", "float", "double"};
-    bool has_length = !word->traits && strchr("1234", word->text[word->length - 1]);
+    bool has_length = !word->traits && (strchr("1234", word->text[word->length - 1]) ||
+                                        ends_with(word, "4_16a") || ends_with(word, "4_32a"));
     static const char *const of_posix[] = {"int", "uint", "__int", "__uint", "ssize", "off"};
     bool is_of_posix = !word->traits && ends_with(word, "_t");
     return starts_with_any(word, starts, COUNT_OF(starts)) ||
@@ -79,7 +80,7 @@ static bool rounds_to_a_real(const lang_word *word)
            (!to || to[1] == 'f' || to[1] == 'd');
 }
 
-enum { RING, TYPES, INTRINSICS, STD, SPECIAL, ROUNDING, PACKED, PTX };
+enum { RING, TYPES, INTRINSICS, STD, OVERLOADS, SPECIAL, ROUNDING, PACKED, PTX };
 
 static void look_up(lang_context *context, const lang_word *word, bool has[EXTRA_COUNT])
 {
@@ -94,7 +95,7 @@ static void look_up(lang_context *context, const lang_word *word, bool has[EXTRA
     has[PACKED] |= starts_with(word, "__v") || starts_with(word, "__dp");
 }
 
-void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
+void shoal_lang_find_extras(lang_context *context, lang_tokens tokens, bool has_claims,
                             const char *wanted[EXTRA_COUNT + 1])
 {
     static const char *const definitions[EXTRA_COUNT] = {
@@ -102,6 +103,7 @@ void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
         [TYPES] = "SHOAL_WANTS_TYPES",
         [INTRINSICS] = "SHOAL_WANTS_INTRINSICS",
         [STD] = "SHOAL_WANTS_STD",
+        [OVERLOADS] = "SHOAL_WANTS_OVERLOADS",
         [SPECIAL] = "SHOAL_WANTS_SPECIAL",
         [ROUNDING] = "SHOAL_WANTS_ROUNDING",
         [PACKED] = "SHOAL_WANTS_PACKED",
@@ -124,8 +126,9 @@ void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
     /* CUDA has its own of these. */
     for (size_t i = SPECIAL; i < EXTRA_COUNT; i++)
         has[i] &= context->source->target != SHOAL_TARGET_CUDA;
-    has[TYPES] |= has[PACKED];
-    has[INTRINSICS] |= has[PTX];
+    has[OVERLOADS] = has_claims;
+    has[TYPES] |= has[PACKED] || has_claims;
+    has[INTRINSICS] |= has[PTX] || has_claims;
     for (size_t i = 0; i < EXTRA_COUNT; i++)
         if (has[i])
             *wanted++ = definitions[i];

@@ -19,7 +19,8 @@ extern const char shoal_cub_block_prelude[], shoal_cub_cub_prelude[], shoal_cub_
     shoal_cub_sort_prelude[], shoal_cub_warp_prelude[], shoal_curand_generators_prelude[],
     shoal_curand_jumps_prelude[], shoal_curand_kernel_prelude[], shoal_functional_prelude[];
 extern const char shoal_math_constants_prelude[], shoal_packed_prelude[], shoal_ptx_prelude[],
-    shoal_rounding_prelude[], shoal_special_prelude[];
+    shoal_rounding_prelude[], shoal_complex_class_prelude[], shoal_overloads_prelude[],
+    shoal_special_prelude[];
 
 /* In messages their names are in angle brackets, which tells them from the user's files. */
 typedef struct built_in_header {
@@ -30,6 +31,7 @@ static const built_in_header built_in_headers[] = {
     {"<array>", shoal_array_prelude},
     {"<assert.h>", shoal_assert_prelude},
     {"<cassert>", shoal_assert_prelude},
+    {"<complex>", shoal_complex_class_prelude},
     {"<cooperative_groups.h>", shoal_groups_prelude},
     {"<cooperative_groups/memcpy_async.h>", shoal_groups_prelude},
     {"<cooperative_groups/reduce.h>", shoal_groups_prelude},
@@ -41,6 +43,7 @@ static const built_in_header built_in_headers[] = {
     {"<cuda/atomic>", shoal_atomic_prelude},
     {"<cuda/functional>", shoal_functional_prelude},
     {"<cuda/std/array>", shoal_array_prelude},
+    {"<cuda/std/complex>", shoal_complex_class_prelude},
     {"<cuda/std/functional>", shoal_functional_prelude},
     {"<cuda_bf16.h>", shoal_halves_prelude},
     {"<cuda_fp16.h>", shoal_halves_prelude},
@@ -57,6 +60,7 @@ static const built_in_header built_in_headers[] = {
     {"<shoal/curand/generators.h>", shoal_curand_generators_prelude},
     {"<shoal/curand/jumps.h>", shoal_curand_jumps_prelude},
     {"<shoal/intrinsics.h>", shoal_intrinsics_prelude},
+    {"<shoal/overloads.h>", shoal_overloads_prelude},
     {"<shoal/packed.h>", shoal_packed_prelude},
     {"<shoal/ptx.h>", shoal_ptx_prelude},
     {"<shoal/ring.h>", shoal_ring_prelude},
@@ -66,6 +70,7 @@ static const built_in_header built_in_headers[] = {
     {"<shoal/split.h>", shoal_split_prelude},
     {"<shoal/std.h>", shoal_std_prelude},
     {"<shoal/vectors.h>", shoal_vectors_prelude},
+    {"<thrust/complex.h>", shoal_complex_class_prelude},
     {NULL, NULL},
 };
 
@@ -75,6 +80,8 @@ static const built_in_header stand_ins[] = {
     {"<cutil_math.h>", shoal_helper_math_prelude},
     {"<helper_cuda.h>", "#ifndef MAX\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#endif\n"
                         "#ifndef MIN\n#define MIN(a, b) ((a) < (b) ? (a) : (b))\n#endif\n"},
+    {"<cupy/complex.cuh>", "#include <thrust/complex.h>\nusing thrust::complex;\n"},
+    {"<pycuda-complex.hpp>", "#include <thrust/complex.h>\nnamespace pycuda = thrust;\n"},
     {"<helper_functions.h>", "#include <helper_cuda.h>\n"},
     {NULL, NULL},
 };

@@ -181,6 +181,8 @@ void shoal_lang_outline_members(lang_program *program, size_t brace)
         program->notes[at].member = program->notes[member->head].member = member;
         if (member->parameters)
             program->notes[member->parameters].member = member;
+        if (member->name)
+            word_at(program, member->name)->names_a_method = true;
         if (member->name && is_friend(program, member))
             word_at(program, member->name)->is_befriended = true;
         member->previous = previous;

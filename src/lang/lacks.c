@@ -22,10 +22,16 @@ static bool allocates(const lang_program *program, size_t at)
             is_for_cxx(program->context));
 }
 
+static bool is_in_a_library(const lang_program *program, size_t at)
+{
+    return id_at(program, at - 1) == ID_SCOPE && at > 1 && id_at(program, at - 2) == ID_LIBRARY;
+}
+
 static bool is_defined(const lang_program *program, size_t at)
 {
     const lang_word *word = word_at(program, at);
-    return program->notes[at].symbol || word->function || word->is_namespace;
+    return program->notes[at].symbol || word->function || word->is_namespace ||
+           (word->names_a_method && id_at(program, at + 1) == '(' && !is_in_a_library(program, at));
 }
 
 /* In C++ the preludes define part of CUB and of cuRAND. */

@@ -9,6 +9,7 @@ typedef struct lang_macro {
     size_t body_count;
     size_t parameter_count;
     bool is_function, is_variadic;
+    bool is_built_in;
     bool is_expanding;
 } lang_macro;
 
@@ -49,6 +50,7 @@ void shoal_lang_define(lang_context *context, const lang_token *place, const lan
     macro->is_function = count > 1 && line[1].word->id == '(' && !line[1].follows_space;
     size_t head =
         macro->is_function ? 2 + read_parameters(context, line + 2, count - 2, macro, names) : 1;
+    macro->is_built_in = line[0].is_built_in;
     macro->body = line + head;
     macro->body_count = count - head;
     macro->parameter_at = NEW_ARRAY(context, uint32_t, macro->body_count + 1);
@@ -63,6 +65,11 @@ void shoal_lang_define(lang_context *context, const lang_token *place, const lan
     enum { OURS = IS_KERNEL | IS_AICORE | IS_SHARED | IS_GM | IS_UBUF };
     if (!(line[0].word->traits & OURS))
         line[0].word->macro = macro;
+}
+
+bool shoal_lang_is_our_macro(const lang_word *word)
+{
+    return word->macro && word->macro->is_built_in;
 }
 
 lang_text shoal_lang_spell(lang_context *context, const lang_token *tokens, size_t count)
@@ -225,6 +232,29 @@ static lang_word *value_of_built_in(lang_context *context, const lang_token *tok
     return shoal_lang_intern(context, KIND_NUMBER, text.bytes, text.length);
 }
 
+/* Whether the source declares the name of a macro of ours here, as it may without the header that
+ * has it. A name in capitals is the source's from then on; for the others, see claims.c. */
+static bool gives_way(lang_context *context, const lang_token *name, frame **top,
+                      const lang_tokens *output)
+{
+    lang_word *word = name->word;
+    if (!shoal_lang_is_our_macro(word) || name->is_built_in || !output->count || !peek(top))
+        return false;
+    const lang_word *before = output->at[output->count - 1].word;
+    bool is_capital = word->text[0] >= 'A' && word->text[0] <= 'Z';
+    bool follows_type =
+        (before->traits & (IS_TYPE_KEYWORD | IS_TYPE_NAME)) || before->id == ID_STRUCT;
+    bool is_declared = word->macro->is_function
+                           ? shoal_lang_opens_definition(context, (*top)->next, (*top)->left,
+                                                         before->id == ID_AUTO)
+                           : is_capital && (follows_type || (*top)->next->word->id == '=');
+    if (is_declared && is_capital) {
+        word->is_claimed |= word->macro->is_function;
+        word->macro = NULL;
+    }
+    return is_declared;
+}
+
 void shoal_lang_expand(lang_context *context, const lang_token *input, size_t count,
                        lang_tokens *output)
 {
@@ -234,7 +264,8 @@ void shoal_lang_expand(lang_context *context, const lang_token *input, size_t co
         if (top == &bottom)
             context->place = bottom.next;
         lang_token token = take(top);
-        lang_macro *macro = token.is_spent ? NULL : token.word->macro;
+        lang_macro *macro =
+            token.is_spent || gives_way(context, &token, &top, output) ? NULL : token.word->macro;
         if (!macro || (macro->is_function && (!peek(&top) || top->next->word->id != '('))) {
             token.word = value_of_built_in(context, &token);
             shoal_lang_push(context, output, token);

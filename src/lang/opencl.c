@@ -103,8 +103,9 @@ static size_t write_name(lang_writer *out, size_t at)
         return write_call(out, at);
     if (is_call && word->id == ID_PRINTF)
         return write_printf(out, at);
-    if (is_call && (word->id == ID_MATHS_OF_ONE || word->id == ID_MATHS_OF_TWO)) {
-        shoal_lang_write_format(out, "SHOAL_MATHS_%d(%s,", word->id == ID_MATHS_OF_ONE ? 1 : 2,
+    if (is_call &&
+        (word->id == ID_MATHS_OF_ONE || word->id == ID_MATHS_OF_TWO || word->id == ID_CLASSIFIES)) {
+        shoal_lang_write_format(out, "SHOAL_MATHS_%d(%s,", word->id == ID_MATHS_OF_TWO ? 2 : 1,
                                 word->text);
         return at + 2;
     }

@@ -61,7 +61,7 @@ static size_t skip_std(const lang_program *program, size_t at)
         return at + 2;
     if (!has_name(program, at, "std") || name->is_in_std)
         return 0;
-    return at + 1 + (name->id == '(' || name->id == ID_CLASSIFIES);
+    return at + 1 + (name->id == '(');
 }
 
 /* nvcc takes `__shared__ alignas(16) T`, where C++ allows only the compilers' own attribute. */
@@ -82,6 +82,22 @@ static bool marks_a_lambda(const lang_program *program, size_t at)
 {
     at -= (word_at(program, at - 1)->traits & IS_HOST) != 0;
     return id_at(program, at - 1) == ']' && id_at(program, at - 2) != ']';
+}
+
+/* The CPU's prelude may have a macro of a name that the source has claimed. */
+static bool needs_guard(const lang_writer *out, size_t at)
+{
+    const lang_token *token = &out->program->tokens[at];
+    return token->word->is_claimed && !token->is_built_in && id_at(out->program, at + 1) == '(' &&
+           target_of(out) != SHOAL_TARGET_CUDA;
+}
+
+/* nvcc lets a file have a constant of this name. */
+static bool hides_warp_size(const lang_program *program, size_t at)
+{
+    const lang_symbol *symbol = program->notes[at].symbol;
+    return symbol && symbol->is_at_file_scope && symbol->role == ROLE_CONSTANT &&
+           is_for_cxx(program->context) && has_name(program, at, "warpSize");
 }
 
 static size_t plain_rule(lang_writer *out, size_t at)
@@ -123,6 +139,10 @@ static size_t plain_rule(lang_writer *out, size_t at)
         shoal_lang_write_dynamic(out, note->symbol, "", "shoal_dynamic_block_memory()");
     else if (word_at(out->program, at)->traits & (IS_DEVICE | IS_AICORE))
         shoal_lang_write(out, marks_a_lambda(out->program, at) ? "" : "__device__");
+    else if (hides_warp_size(out->program, at))
+        shoal_lang_write(out, "warpSize" SHOAL_RENAMED);
+    else if (needs_guard(out, at))
+        shoal_lang_write_format(out, "%s SHOAL_NO_MACRO", word_at(out->program, at)->text);
     else
         return shoal_lang_common_rule(out, at);
     return at + 1;

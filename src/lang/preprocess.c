@@ -346,7 +346,8 @@ static void ask_for_kernel(preprocessor *pre, const char *name)
 }
 
 /* `*first` gets the index of the first token that is not the prelude's. */
-static lang_tokens read_all(lang_context *context, const char *const *extras, size_t *first)
+static lang_tokens read_all(lang_context *context, const char *const *extras, lang_tokens claims,
+                            size_t *first)
 {
     static const char *const known[][4] = {
         [SHOAL_TARGET_C] = {"SHOAL_TARGET_CPU", "__STDC_VERSION__=201112L"},
@@ -362,6 +363,7 @@ static lang_tokens read_all(lang_context *context, const char *const *extras, si
     define_all(context, extras);
     read_file(&pre, shoal_lang_common_prelude());
     flush(&pre);
+    shoal_lang_grant_claims(context, claims, pre.output);
     *first = pre.output.count;
     define_all(context, context->source->definitions);
     /* A program may have had it through a header that is missing. */
@@ -382,10 +384,11 @@ lang_tokens shoal_lang_preprocess(lang_context *context)
         context->main_file = shoal_lang_main_file(context);
     lang_text warnings = context->warnings;
     size_t first = 0;
-    lang_tokens tokens = read_all(context, NULL, &first);
+    lang_tokens tokens = read_all(context, NULL, (lang_tokens){0}, &first);
     const char *extras[EXTRA_COUNT + 1];
-    shoal_lang_find_extras(context, (lang_tokens){tokens.at + first, tokens.count - first, 0},
-                           extras);
+    lang_tokens own = {tokens.at + first, tokens.count - first, 0};
+    lang_tokens claims = shoal_lang_find_claims(context, own);
+    shoal_lang_find_extras(context, own, claims.count, extras);
     if (!extras[0])
         return tokens;
     shoal_lang_forget_macros(context);
@@ -394,7 +397,7 @@ lang_tokens shoal_lang_preprocess(lang_context *context)
     if (warnings.length)
         shoal_lang_append(context, &context->warnings, warnings.bytes, warnings.length);
     context->steps = 0;
-    tokens = read_all(context, extras, &first);
+    tokens = read_all(context, extras, claims, &first);
     bool has_ptx = shoal_lang_name(context, "SHOAL_HAS_PTX")->macro;
     return has_ptx ? shoal_lang_replace_assembly(context, tokens, first) : tokens;
 }

@@ -27,15 +27,24 @@ void shoal_lang_expand(lang_context *context, const lang_token *input, size_t co
 /* The tokens as text, with a space wherever there was any. */
 lang_text shoal_lang_spell(lang_context *context, const lang_token *tokens, size_t count);
 
+bool shoal_lang_is_our_macro(const lang_word *word);
+
 /* evaluate.c. An integer expression as #if reads it, so a name is 0. False if it is none. */
 bool shoal_lang_evaluate(lang_context *context, const lang_token *tokens, size_t count,
                          uint64_t *value);
 
 /* extras.c. The definitions that make the common prelude include what the tokens may use, and then
  * a NULL. */
-enum { EXTRA_COUNT = 8 };
-void shoal_lang_find_extras(lang_context *context, lang_tokens tokens,
+enum { EXTRA_COUNT = 9 };
+void shoal_lang_find_extras(lang_context *context, lang_tokens tokens, bool has_claims,
                             const char *wanted[EXTRA_COUNT + 1]);
+
+/* claims.c. Whether `tokens` start with the parameters of a function that is being defined. */
+bool shoal_lang_opens_definition(lang_context *context, const lang_token *tokens, size_t count,
+                                 bool is_auto);
+/* A token for each name of ours that the source declares. They are granted after the prelude. */
+lang_tokens shoal_lang_find_claims(lang_context *context, lang_tokens tokens);
+void shoal_lang_grant_claims(lang_context *context, lang_tokens claims, lang_tokens prelude);
 
 /* assembly.c. The tokens, of which the first are the prelude's, with C for simple inline PTX. */
 lang_tokens shoal_lang_replace_assembly(lang_context *context, lang_tokens tokens,

@@ -249,11 +249,14 @@ static bool wants(const lang_program *program, const lang_item *item)
 static void replace_ours(const lang_program *program, const lang_item *item, lang_word *name)
 {
     bool overloads = is_for_cxx(program->context) && item->parameters;
-    if (item->kind == ITEM_PROTOTYPE || (item->parameters && has_host_code(program, item->range)))
+    bool is_method = item->name && id_at(program, item->name - 1) == ID_SCOPE;
+    if (item->kind == ITEM_PROTOTYPE || is_method ||
+        (item->parameters && has_host_code(program, item->range)))
         return;
     for (lang_item *ours = name->built_in; ours; ours = ours->overload) {
         spend(program->context, 1);
-        if (!overloads || (ours->parameters && have_like_parameters(program, ours, item)))
+        if (!overloads || (ours->parameters ? have_like_parameters(program, ours, item)
+                                            : (ours->traits & IS_TYPEDEF) != 0))
             ours->is_replaced = true;
     }
 }

@@ -93,7 +93,9 @@ static bool note_tag(resolver *walk, lang_symbol *tag)
         word->tags = tag;
     }
     return !word->symbol ||
-           (tag->body && word->symbol->role == ROLE_TAG && id_at(program, tag->name + 1) != '<');
+           (tag->body && id_at(program, tag->name + 1) != '<' &&
+            (word->symbol->role == ROLE_TAG || (program->tokens[word->symbol->name].is_built_in &&
+                                                !program->tokens[tag->name].is_built_in)));
 }
 
 static void bind(resolver *walk, lang_symbol *symbol)

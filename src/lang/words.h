@@ -133,13 +133,16 @@ typedef struct lang_word {
     bool is_the_users; /* the source has a function of this name */
     bool has_device_function;
     bool is_befriended;
-    bool is_looked_up;  /* among the prelude's extras */
-    bool is_called;     /* and seen there before a `(` */
-    bool is_outer;      /* it names a type, or something at file scope */
-    uint8_t need;       /* the ways in which kept code mentions it */
-    uint32_t uses;      /* SHOAL_USES_* of whatever has this name at file scope */
-    uint64_t hoisted;   /* a bit for each block variable outside kernels that it reaches */
-    uint64_t variables; /* likewise for the program's variables, by index modulo 64 */
+    bool names_a_method;
+    bool is_looked_up;     /* among the prelude's extras */
+    bool is_called;        /* and seen there before a `(` */
+    bool is_claim_settled; /* see claims.c */
+    bool is_claimed;       /* the source declares it, so no macro of that name may expand */
+    bool is_outer;         /* it names a type, or something at file scope */
+    uint8_t need;          /* the ways in which kept code mentions it */
+    uint32_t uses;         /* SHOAL_USES_* of whatever has this name at file scope */
+    uint64_t hoisted;      /* a bit for each block variable outside kernels that it reaches */
+    uint64_t variables;    /* likewise for the program's variables, by index modulo 64 */
 } lang_word;
 
 struct lang_context;

@@ -12,6 +12,7 @@ find_program(SHOAL_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda P
 shoal_add_pytest(cuda_files
   SHOAL_COMMAND=$<TARGET_FILE:shoal_cli>
   SHOAL_LIBRARY=$<TARGET_FILE:shoal_shared>
+  SHOAL_NVRTC=${SHOAL_NVRTC_LIBRARY}
   CC=${CMAKE_C_COMPILER}
   PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_SOURCE_DIR}/tests/run
 )

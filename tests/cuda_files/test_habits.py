@@ -1,5 +1,6 @@
 """Habits of published kernels, each of which must give right values and check clean."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -145,6 +146,49 @@ __global__ void k(float *x, half scale) noexcept {
     x[own] = (float)(narrow[other] * scale) + points[other].x + outer[other].x + counts[other].n;
 }"""
 
+ODDS_AND_ENDS = """#include <algorithm>
+#include <cooperative_groups.h>
+#include <cuda_fp16.h>
+namespace cg = cooperative_groups;
+__device__ cudaError_t judge(int n) { return n ? cudaErrorInvalidValue : cudaSuccess; }
+__global__ void k(float *x, unsigned short *count) {
+    __shared__ half row[2];
+    volatile half *seen = row;
+    seen[threadIdx.x] = __float2half(threadIdx.x + 1);
+    __syncthreads();
+    for (unsigned short guess = *count; atomicCAS(count, guess, guess + 3) != guess;)
+        guess = *count;
+    int same;
+    unsigned lanes = cg::tiled_partition<2>(cg::this_thread_block()).match_all(7, same);
+    if (threadIdx.x)
+        return;
+    half first = seen[0];
+    seen[0] = seen[1];
+    double4_32a wide = make_double4_32a(1, 2, 3, 4);
+    x[0] = isnan(same) + 2 * std::isfinite(lanes) + 4 * signbit(-same) + 8 * isinf(MAXFLOAT * lanes);
+    x[1] = judge(same), x[2] = std::min({5, 3, 4}) + 10 * std::max({1.0f, 6.0f});
+    x[3] = __half2float(seen[0]) + __half2float(seen[1]) + (float)first, x[4] = lanes;
+    x[5] = wide.w + alignof(double4_32a) + alignof(ulong4_16a);
+}"""
+
+COMPLEX = """#include <cuda/std/complex>
+#include <thrust/complex.h>
+typedef float real;
+__global__ void k(thrust::complex<real> *x, cuda::std::complex<double> by) {
+    if (threadIdx.x)
+        return;
+    thrust::complex<real> z(3, 4), c = 0;
+    int steps = 0;
+    for (; thrust::abs(c) < 2 && steps < 99; steps++)
+        c = c * c + 0.5f;
+    x[0] = thrust::complex<real>(steps, thrust::norm(z));
+    x[1] = z * conj(z) / thrust::complex<real>(0, 5) - 1.0f;
+    x[2] = sqrt(-z * z);
+    x[3] = cuda::std::exp(cuda::std::log(by)) + cuda::std::pow(by, 2);
+    x[3] += thrust::pow(c - c, 2);
+    x[3].real(roundf(x[3].real())), x[3].imag(roundf(x[3].imag()));
+}"""
+
 
 def check(source, words):
     Path("k.cu").write_text(source)
@@ -166,6 +210,12 @@ def check(source, words):
         (STAGED_SCAN, "--block 2 x=list:1,2", "x = 14 15\n"),
         (TILES_OF_CLASSES, "--block 2 x=out:2 scale=2.0001", "x = 1112 0\n"),
         (TRAITS, "--block 1 x=out:8", "x = 254 255 16 1 10 78 80 9\n"),
+        (
+            ODDS_AND_ENDS,
+            "--block 2 x=out:6 count=zeros:1 --print count",
+            "count = 6\nx = 14 1 63 5 3 52\n",
+        ),
+        (COMPLEX, "--block 1 x=out:4 by=1,2", "x = 5 25 -1 -5 4 -3 -2 6\n"),
     ],
     ids=[
         "part of a warp",
@@ -175,10 +225,27 @@ def check(source, words):
         "staged scan",
         "tiles of classes",
         "traits",
+        "odds and ends",
+        "complex",
     ],
 )
 def test_habit(command, source, words, expected):
     assert output_of(command(source, words + " --print x")) == expected
+
+
+@pytest.mark.skipif(not os.path.isfile(os.environ["SHOAL_NVRTC"]), reason="there is no NVRTC")
+def test_complex_numbers_compile_for_cuda():
+    Path("k.cu").write_text(COMPLEX)
+    result = shoal("compile", "k.cu", "--targets=cuda", "-o", "image.c")
+    assert result.returncode == 0, result.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("header", "name"), [("cupy/complex.cuh", "complex"), ("pycuda-complex.hpp", "pycuda::complex")]
+)
+def test_the_complex_numbers_of_python_libraries(header, name):
+    source = f"#include <{header}>\n__global__ void k({name}<double> *z) {{ *z *= conj(*z); }}"
+    assert output_of(run(source, "--block 1 z=list:3,4 --print z")) == "z = 25 0\n"
 
 
 def test_a_read_beside_an_exchange_still_races():

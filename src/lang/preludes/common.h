@@ -41,6 +41,9 @@
 #if defined(SHOAL_WANTS_STD) && defined(__cplusplus)
 #include <shoal/std.h>
 #endif
+#if defined(SHOAL_WANTS_OVERLOADS) && defined(__cplusplus)
+#include <shoal/overloads.h>
+#endif
 
 /* Programs ask these to choose between the old warp functions and those that take a mask. */
 #ifdef __CUDACC__
@@ -64,11 +67,11 @@
 #define __maxnreg__(registers)
 #define __builtin_align__ __align__
 
-#define asc_atomic_inc atomicInc
-#define asc_atomic_dec atomicDec
-#define asc_atomic_add atomicAdd
-#define atomic_add atomicAdd
-#define DataCopy shoal_tile_copy
+#define asc_atomic_inc(...) atomicInc(__VA_ARGS__)
+#define asc_atomic_dec(...) atomicDec(__VA_ARGS__)
+#define asc_atomic_add(...) atomicAdd(__VA_ARGS__)
+#define atomic_add(...) atomicAdd(__VA_ARGS__)
+#define DataCopy(...) shoal_tile_copy(__VA_ARGS__)
 #define GET_BLOCK_IDX() shoal_block_index()
 #define GET_BLOCK_NUM() shoal_block_count()
 

@@ -104,7 +104,7 @@ template <typename A, typename B> auto max(A a, B b) -> decltype(a * b)
         return name((double)a);                                                                    \
     }
 #define SHOAL_TWO_BY_DOUBLE(name)                                                                  \
-    template <typename A, typename B> double name(A a, B b)                                        \
+    template <typename A, typename B> auto name(A a, B b)->decltype((double)a * (double)b)         \
     {                                                                                              \
         return name((double)a, (double)b);                                                         \
     }
@@ -112,7 +112,18 @@ template <typename A, typename B> auto max(A a, B b) -> decltype(a * b)
 SHOAL_MATHS_OF_ONE(SHOAL_ONE_BY_DOUBLE)
 SHOAL_MATHS_OF_TWO(SHOAL_TWO_BY_DOUBLE)
 
-template <typename A, typename B, typename C> double fma(A a, B b, C c)
+#define SHOAL_CLASSIFIER(name)                                                                     \
+    template <typename A> auto name(A a)->decltype((bool)(a % 2))                                  \
+    {                                                                                              \
+        return name((double)a);                                                                    \
+    }
+SHOAL_CLASSIFIER(isnan)
+SHOAL_CLASSIFIER(isinf)
+SHOAL_CLASSIFIER(isfinite)
+SHOAL_CLASSIFIER(signbit)
+
+template <typename A, typename B, typename C>
+auto fma(A a, B b, C c) -> decltype((double)a * (double)b + (double)c)
 {
     return fma((double)a, (double)b, (double)c);
 }
@@ -123,12 +134,13 @@ inline float shoal_pow(float base, float exponent)
     return powf(base, exponent);
 }
 
-template <typename A, typename B> double shoal_pow(A base, B exponent)
+template <typename A, typename B>
+auto shoal_pow(A base, B exponent) -> decltype((double)base * (double)exponent)
 {
     return pow((double)base, (double)exponent);
 }
 
-#define pow(...) shoal_pow(__VA_ARGS__)
+#define pow shoal_pow
 
 /* CUDA has most 64-bit atomics for unsigned long long alone, and the next three not at all. */
 inline unsigned long long atomicSub(unsigned long long *address, unsigned long long value)

@@ -117,6 +117,10 @@ struct coalesced_group {
     {
         return by_rank_(__match_any_sync(mask_, value_));
     }
+    template <class T_> unsigned match_all(T_ value_, int &are_equal_) const
+    {
+        return by_rank_(__match_all_sync(mask_, value_, &are_equal_));
+    }
 };
 
 inline coalesced_group shoal_coalesce(unsigned mask_)

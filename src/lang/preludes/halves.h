@@ -56,6 +56,16 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
     }
 }
 
+/* What serves a volatile number is a template, so that the type stays trivial to copy. */
+template <class One_, class T_> struct shoal_volatile {
+};
+template <class One_> struct shoal_volatile<One_, volatile One_> {
+    typedef int type_;
+};
+template <class One_> struct shoal_volatile<One_, const volatile One_> {
+    typedef int type_;
+};
+
 /* clang-format off */
 #define SHOAL_OPERATOR(one, two, sign, name) \
     inline one operator sign(one a_, one b_) { return (float)a_ sign (float)b_; } \
@@ -95,6 +105,9 @@ template <class Pair_> Pair_ shoal_add_pair(Pair_ *at_, Pair_ by_, bool to_low_,
         operator one##_raw() const { return {bits_}; } \
         one(float real_) : bits_(shoal_narrow_##kind(real_)) {} \
         operator float() const { return shoal_widen_##kind(bits_); } \
+        template <class T_, class = typename shoal_volatile<one, T_>::type_> one(T_ &from_) : bits_(from_.bits_) {} \
+        template <class = void> operator float() const volatile { return shoal_widen_##kind(bits_); } \
+        template <class = void> void operator=(one from_) volatile { bits_ = from_.bits_; } \
     }; \
     struct __align__(4) two { \
         one x, y; \

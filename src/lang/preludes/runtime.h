@@ -29,6 +29,21 @@ SHOAL_WIDTH(64, 64)
 typedef void *cudaStream_t;
 typedef void *cudaEvent_t;
 
+#ifndef SHOAL_TARGET_CUDA
+typedef enum cudaError {
+    cudaSuccess = 0,
+    cudaErrorInvalidValue = 1,
+    cudaErrorMemoryAllocation = 2,
+    cudaErrorInvalidConfiguration = 9,
+    cudaErrorNotReady = 600,
+    cudaErrorLaunchFailure = 719,
+    cudaErrorNotSupported = 801,
+    cudaErrorUnknown = 999
+} cudaError_t;
+#else
+__shoal_native__ typedef int cudaError_t;
+#endif
+
 struct cudaPitchedPtr {
     void *ptr;
     size_t pitch, xsize, ysize;

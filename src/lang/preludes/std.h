@@ -139,3 +139,16 @@ template <class T> void swap(T &a, T &b)
     b = kept;
 }
 } // namespace std
+
+/* For std::min({a, b, c}). */
+#define SHOAL_OF_A_LIST(name, beats)                                                               \
+    template <class T, size_t count> constexpr T name(const T(&all)[count])                        \
+    {                                                                                              \
+        T best = all[0];                                                                           \
+        for (const T &each : all)                                                                  \
+            best = beats ? each : best;                                                            \
+        return best;                                                                               \
+    }
+SHOAL_OF_A_LIST(min, each < best)
+SHOAL_OF_A_LIST(max, best < each)
+#undef SHOAL_OF_A_LIST

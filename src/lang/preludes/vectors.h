@@ -55,6 +55,23 @@ SHOAL_VECTORS(uint, unsigned, 8, 16, SHOAL_NATIVE)
 SHOAL_VECTORS(uint, unsigned, 8, 16, __shoal_native__)
 #endif
 
+/* CUDA 13's, which NVRTC has from then on. */
+#define SHOAL_WIDE(name, type, bytes)                                                              \
+    SHOAL_NATIVE typedef struct name##4_##bytes##a                                                 \
+    {                                                                                              \
+        type x __align__(bytes), y, z, w;                                                          \
+    }                                                                                              \
+    name##4_##bytes##a;                                                                            \
+    SHOAL_MAKER(name##4_##bytes##a, (type x, type y, type z, type w), x, y, z, w)
+#define SHOAL_WIDE_VECTORS(name, type) SHOAL_WIDE(name, type, 16) SHOAL_WIDE(name, type, 32)
+SHOAL_WIDE_VECTORS(long, long)
+SHOAL_WIDE_VECTORS(ulong, unsigned long)
+SHOAL_WIDE_VECTORS(longlong, long long)
+SHOAL_WIDE_VECTORS(ulonglong, unsigned long long)
+SHOAL_WIDE_VECTORS(double, double)
+#undef SHOAL_WIDE_VECTORS
+#undef SHOAL_WIDE
+
 #ifdef __cplusplus
 SHOAL_NATIVE struct dim3 {
     unsigned x, y, z;

@@ -79,18 +79,25 @@
     {                                                                                              \
         return name(p, v);                                                                         \
     }
-template <class T> SHOAL_INLINE auto(atomicCAS)(T *p, decltype(+*p) expected, decltype(+*p) v)
+template <class T, char (*)[sizeof(T) != 2 ? 1 : -1] = nullptr>
+SHOAL_INLINE auto(atomicCAS)(T *p, decltype(+*p) expected, decltype(+*p) v)
 {
     return atomicCAS(p, expected, v);
 }
+template <class T = void>
+SHOAL_INLINE uint16_t(atomicCAS)(uint16_t *p, uint16_t expected, uint16_t v)
+{
+    return SHOAL_ATOMIC_HOOK(p, __sync_val_compare_and_swap(p, expected, v));
+}
+template <class T> T shoal_plain_copy(T);
 /* The front end puts this around a read whose value an atomicCAS goes on to test: see guesses.c. */
 template <class T> SHOAL_INLINE auto shoal_guess(T *p)
 {
-    if constexpr (sizeof *p < 4 || sizeof *p > 8 || __is_class(T) || __is_union(T) ||
+    if constexpr (sizeof *p < 2 || sizeof *p > 8 || __is_class(T) || __is_union(T) ||
                   __is_enum(T)) {
         return *p;
     } else {
-        decltype(+*p) seen;
+        decltype(shoal_plain_copy(*p)) seen;
         SHOAL_ATOMIC_HOOK(p, __atomic_load(p, &seen, __ATOMIC_RELAXED));
         return seen;
     }

@@ -86,6 +86,7 @@ template <class Bits> struct shoal_any {
 #define SHOAL_INLINE static inline __attribute__((always_inline))
 #define SHOAL_FLATTEN __attribute__((flatten))
 #endif
+#define SHOAL_NO_MACRO /* between a name and its `(` */
 #define SHOAL_EXPORT SHOAL_EXTERN __attribute__((visibility("default")))
 
 /* The start of `value`'s bytes as another type, which is zero where `value` is shorter. */

@@ -1,10 +1,34 @@
 /* Maths and bit functions. As on the other targets, `sqrt` of a float is `sqrtf`. */
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
-#define isnan(x) __builtin_isnan(x)
-#define isinf(x) (__builtin_isinf(x) != 0)
-#define isfinite(x) __builtin_isfinite(x)
-#define signbit(x) (__builtin_signbit(x) != 0)
+
+#ifdef __cplusplus
+/* The templates here take only what becomes a number, and end in a pack that must be empty. So a
+ * program's own overload wins, even one that converts an argument or is as general a template. */
+template <class... None> struct shoal_none {
+};
+template <> struct shoal_none<> {
+    typedef int type;
+};
+#define SHOAL_YIELDING class... None, typename shoal_none<None...>::type = 0
+
+#define SHOAL_CLASSIFIER(name)                                                                     \
+    template <class X, SHOAL_YIELDING>                                                             \
+    static constexpr auto name(X x, None...)->decltype((double)x != 0)                             \
+    {                                                                                              \
+        return sizeof x > 4 ? __builtin_##name((double)x) : __builtin_##name((float)x);            \
+    }
+SHOAL_CLASSIFIER(isnan)
+SHOAL_CLASSIFIER(isinf)
+SHOAL_CLASSIFIER(isfinite)
+SHOAL_CLASSIFIER(signbit)
+#else
+#define SHOAL_REAL(x) _Generic((x), float : (x), default : (double)(x))
+#define isnan(x) __builtin_isnan(SHOAL_REAL(x))
+#define isinf(x) (__builtin_isinf(SHOAL_REAL(x)) != 0)
+#define isfinite(x) __builtin_isfinite(SHOAL_REAL(x))
+#define signbit(x) (__builtin_signbit(SHOAL_REAL(x)) != 0)
+#endif
 
 /* Functions that libm lacks. */
 static inline float rsqrtf(float x)
@@ -24,7 +48,7 @@ static inline double rsqrt(double x)
     {                                                                                              \
         return name##f(x);                                                                         \
     }                                                                                              \
-    template <class X> static inline double name(X x)                                              \
+    template <class X, SHOAL_YIELDING> static inline auto name(X x, None...)->decltype((double)x)  \
     {                                                                                              \
         return name((double)x);                                                                    \
     }
@@ -33,7 +57,9 @@ static inline double rsqrt(double x)
     {                                                                                              \
         return name##f(x, y);                                                                      \
     }                                                                                              \
-    template <class X, class Y> static inline double name(X x, Y y)                                \
+    template <class X, class Y, SHOAL_YIELDING>                                                    \
+    static inline auto name(X x, Y y, None...)                                                     \
+        ->decltype((void)static_cast<second_double>(y), (double)x)                                 \
     {                                                                                              \
         return name((double)x, (second_double)y);                                                  \
     }
@@ -91,22 +117,26 @@ static inline float fma(float x, float y, float z)
     return fmaf(x, y, z);
 }
 
-template <class X, class Y, class Z> static inline double fma(X x, Y y, Z z)
+template <class X, class Y, class Z, SHOAL_YIELDING>
+static inline auto fma(X x, Y y, Z z, None...) -> decltype((double)x * (double)y + (double)z)
 {
     return fma((double)x, (double)y, (double)z);
 }
 
-template <class A, class B> static constexpr auto min(A a, B b) -> decltype(a + b)
+template <class A, class B, SHOAL_YIELDING>
+static constexpr auto min(A a, B b, None...) -> decltype((void)(b < a), a + b)
 {
     return b < a || a != a ? b : a;
 }
 
-template <class A, class B> static constexpr auto max(A a, B b) -> decltype(a + b)
+template <class A, class B, SHOAL_YIELDING>
+static constexpr auto max(A a, B b, None...) -> decltype((void)(b > a), a + b)
 {
     return b > a || a != a ? b : a;
 }
 
-template <class X> static inline auto abs(X x) -> decltype(+x)
+template <class X, SHOAL_YIELDING>
+static inline auto abs(X x, None...) -> decltype((void)(x <= 0), +x)
 {
     return SHOAL_MAGNITUDE(x);
 }
