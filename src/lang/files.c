@@ -20,7 +20,7 @@ extern const char shoal_cub_block_prelude[], shoal_cub_cub_prelude[], shoal_cub_
     shoal_curand_jumps_prelude[], shoal_curand_kernel_prelude[], shoal_functional_prelude[];
 extern const char shoal_math_constants_prelude[], shoal_packed_prelude[], shoal_ptx_prelude[],
     shoal_rounding_prelude[], shoal_complex_class_prelude[], shoal_overloads_prelude[],
-    shoal_special_prelude[];
+    shoal_special_prelude[], shoal_thrust_prelude[], shoal_tuple_prelude[];
 
 /* In messages their names are in angle brackets, which tells them from the user's files. */
 typedef struct built_in_header {
@@ -45,6 +45,7 @@ static const built_in_header built_in_headers[] = {
     {"<cuda/std/array>", shoal_array_prelude},
     {"<cuda/std/complex>", shoal_complex_class_prelude},
     {"<cuda/std/functional>", shoal_functional_prelude},
+    {"<cuda/std/tuple>", shoal_tuple_prelude},
     {"<cuda_bf16.h>", shoal_halves_prelude},
     {"<cuda_fp16.h>", shoal_halves_prelude},
     {"<cuda_pipeline.h>", shoal_pipeline_prelude},
@@ -71,6 +72,8 @@ static const built_in_header built_in_headers[] = {
     {"<shoal/std.h>", shoal_std_prelude},
     {"<shoal/vectors.h>", shoal_vectors_prelude},
     {"<thrust/complex.h>", shoal_complex_class_prelude},
+    {"<thrust/functional.h>", shoal_thrust_prelude},
+    {"<tuple>", shoal_tuple_prelude},
     {NULL, NULL},
 };
 
@@ -92,7 +95,7 @@ static const char empty_headers[] =
     " time.h unistd.h sys/ cstdint cstddef cstdio cstdlib climits cfloat cmath cstring"
     " cuda.h cuda_runtime.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h"
     " device_functions.h device_atomic_functions.h vector_types.h vector_functions.h"
-    " math_functions.h builtin_types.h driver_types.h cuda/ thrust/"
+    " math_functions.h builtin_types.h driver_types.h cuda/"
     " shoal/shoal.h kernel_operator.h simt_api/device_atomic_functions.h ";
 
 static bool is_empty_header(lang_context *context, const char *name)
@@ -200,6 +203,8 @@ lang_file shoal_lang_find_header(lang_context *context, const lang_token *place,
     }
     if (strncmp(name, "cub/", strlen("cub/")) == 0)
         name = "cub/cub.cuh";
+    if (strncmp(name, "thrust/", strlen("thrust/")) == 0 && strcmp(name, "thrust/complex.h") != 0)
+        name = "thrust/functional.h";
     /* Ours come before the -I folders, which may hold the host's headers of the same names. */
     if (!file.path)
         file = find_built_in(built_in_headers, name);

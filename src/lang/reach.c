@@ -22,6 +22,12 @@ static bool is_built_in(const lang_program *program, const lang_item *item)
     return program->tokens[item->range.start].is_built_in;
 }
 
+static bool is_in_our(const char *space, const lang_program *program, const lang_item *item)
+{
+    return is_built_in(program, item) && name_of_space(item->space) &&
+           strcmp(name_of_space(item->space)->text, space) == 0;
+}
+
 static bool is_in_a_scope(const lang_program *program, size_t at)
 {
     const lang_word *owner = word_at(program, at - 1 - (at > 1));
@@ -79,7 +85,8 @@ static bool wants_member(const lang_program *program, const lang_item *member)
     return is_called && !has_host_code(program, member->range);
 }
 
-static bool note_need(const lang_program *program, size_t at)
+/* `is_in_std` tells a bare name in our own namespace std, which means what that has. */
+static bool note_need(const lang_program *program, size_t at, bool is_in_std)
 {
     lang_word *word = word_at(program, at);
     const lang_symbol *declared = declared_at(program, at);
@@ -90,6 +97,8 @@ static bool note_need(const lang_program *program, size_t at)
                     : is_in_a_scope(program, at)    ? NEEDED_IN_SCOPE
                     : id_at(program, at + 1) == '(' ? NEEDED_BARE | NEEDED_CALLED
                                                     : NEEDED_BARE;
+    if (is_in_std && word->is_in_std && (need & NEEDED_BARE))
+        need = NEEDED_IN_SCOPE;
     /* A position as a whole is a uint3. */
     if (word->id == ID_POSITION && id_at(program, at + 1) != '.')
         word = shoal_lang_name(program->context, "uint3");
@@ -102,6 +111,7 @@ static bool note_need(const lang_program *program, size_t at)
 static bool note_needs(const lang_program *program, const lang_item *item)
 {
     bool grows = false;
+    bool is_in_std = is_in_our("std", program, item);
     size_t own_name = item->name;
     spend(program->context, item->range.end - item->range.start);
     for (size_t at = item->range.start; at < item->range.end; at++) {
@@ -113,7 +123,7 @@ static bool note_needs(const lang_program *program, const lang_item *item)
         if (dropped_at(program, at))
             at = member->range.end - 1;
         else if (at != own_name)
-            grows |= note_need(program, at);
+            grows |= note_need(program, at, is_in_std);
     }
     return grows;
 }
@@ -149,19 +159,14 @@ static size_t find_owner(const lang_program *program, const lang_item *function)
     return owner;
 }
 
-static bool is_in_our_std(const lang_program *program, const lang_item *item)
-{
-    return is_built_in(program, item) && name_of_space(item->space) &&
-           strcmp(name_of_space(item->space)->text, "std") == 0;
-}
-
 static bool is_named(const lang_program *program, const lang_item *item)
 {
     /* `std::ilogb` is our ilogb. */
     bool has_scope = item->space || (item->parameters && is_built_in(program, item));
     unsigned ways = NEEDED_BARE | (has_scope ? NEEDED_IN_SCOPE : 0);
     /* Our std::swap is not the user's swap. */
-    if (item->name && is_in_our_std(program, item) && word_at(program, item->name)->is_the_users)
+    if (item->names && item->names->word->is_the_users &&
+        (is_in_our("std", program, item) || is_in_our("thrust", program, item)))
         ways = NEEDED_IN_SCOPE;
     for (const lang_name *name = item->names; name; name = name->next) {
         spend(program->context, 1);
@@ -264,10 +269,13 @@ static void replace_ours(const lang_program *program, const lang_item *item, lan
 static void settle_built_in_items(const lang_program *program)
 {
     for (lang_item *item = program->first_item; item; item = item->next) {
-        if (item->names && is_in_our_std(program, item))
+        if (item->names && is_in_our("std", program, item))
             item->names->word->is_in_std = true;
-        if (item->name && !is_built_in(program, item))
-            word_at(program, item->name)->is_the_users = true;
+        bool is_outermost =
+            !item->space && item->kind == ITEM_OTHER && id_at(program, item->head) != ID_USING;
+        for (const lang_name *name = item->names; name && !is_built_in(program, item);
+             name = name->next)
+            name->word->is_the_users |= item->name || is_outermost;
         for (const lang_name *name = item->names; name && !item->space; name = name->next) {
             if (!is_built_in(program, item)) {
                 replace_ours(program, item, name->word);

@@ -40,7 +40,7 @@ function(shoal_add_front_end target)
                intrinsics pipeline runtime std vectors)
     shoal_embed(${target} shoal_${name}_prelude ${lang}/preludes/${name}.h)
   endforeach()
-  foreach(name complex_class math_constants overloads packed ptx rounding special)
+  foreach(name complex_class math_constants overloads packed ptx rounding special thrust tuple)
     shoal_embed(${target} shoal_${name}_prelude ${lang}/preludes/${name}.h)
   endforeach()
   foreach(path cub/block cub/cub cub/movement cub/sort cub/warp curand/generators curand/jumps

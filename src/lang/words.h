@@ -130,7 +130,7 @@ typedef struct lang_word {
     struct lang_item *built_in; /* the latest of our own items to define it */
     bool is_namespace;
     bool is_in_std;    /* our own namespace std has it */
-    bool is_the_users; /* the source has a function of this name */
+    bool is_the_users; /* the source has a function of this name, or anything at file scope */
     bool has_device_function;
     bool is_befriended;
     bool names_a_method;

@@ -42,6 +42,7 @@ __global__ void in_c(int *failed, int4 four)
     CLAIM(__float2int_rn(2.5f) == 2 && __float2int_rz(-2.7f) == -2 && __float2int_ru(2.1f) == 3);
     CLAIM(__float2int_rd(-2.1f) == -3 && __float2int_rn(1e20f) == INT32_MAX);
     CLAIM(__float2uint_rn(-1) == 0 && __float2int_rn(NAN) == 0);
+    CLAIM(__double2int_rz(NAN) == INT_MIN && __float2ull_rn(NAN) == 1ULL << 63);
     CLAIM(__hiloint2double(__double2hiint(-0.1), __double2loint(-0.1)) == -0.1);
     CLAIM(__fmaf_rn(2, 3, 4) == 10 && __frcp_rn(4) == 0.25f && __fsqrt_rn(9) == 3);
     CLAIM(sinpif(3) == 0 && cospif(-2.5f) == 0 && fabsf(cospif(3) + 1) < 1e-6f);

@@ -189,6 +189,36 @@ __global__ void k(thrust::complex<real> *x, cuda::std::complex<double> by) {
     x[3].real(roundf(x[3].real())), x[3].imag(roundf(x[3].imag()));
 }"""
 
+SMALL_TOOLS = """#include <cuComplex.h>
+#include <cuda_fp16.h>
+#include <thrust/extrema.h>
+#include <thrust/functional.h>
+#include <thrust/tuple.h>
+#include <tuple>
+using namespace std;
+const int size = 2;
+__device__ tuple<int, float> split(float given) { return make_tuple((int)given, given - (int)given); }
+__global__ void k(float *x) {
+    if (threadIdx.x)
+        return;
+    x[0] = 0;
+    for (int step : {1, 20, size})
+        x[0] += step;
+    auto [whole, part] = split(2.5f);
+    int other;
+    std::tie(other, x[1]) = split(7.25f);
+    x[2] = whole + part + 10 * other + 100 * thrust::get<1>(thrust::make_tuple(0, 3));
+    thrust::swap(whole, other);
+    x[3] = thrust::maximum<int>()(whole, 1) + thrust::min(other, 9) + thrust::make_pair(0, 10).second;
+    sincos(0.0f, &x[4], &x[5]);
+    x[6] = sizeof(sinpi(1.0f)) + 10 * sizeof(sinpi(1.0));
+    const half2 pair = __floats2half2_rn(1, NAN), ones = __float2half2_rn(1);
+    x[7] = __hgtu(pair.y, pair.x) + 2 * __hisnan(__hmax_nan(pair.x, pair.y)) + 4 * (pair != -pair) +
+           8 * (__heq2_mask(pair, ones) == 0xFFFF);
+    const cuDoubleComplex z = cuComplexFloatToDouble(make_cuComplex(1, 2));
+    x[8] = cuCfma(z, z, z).y;
+}"""
+
 
 def check(source, words):
     Path("k.cu").write_text(source)
@@ -215,6 +245,7 @@ def check(source, words):
             "--block 2 x=out:6 count=zeros:1 --print count",
             "count = 6\nx = 14 1 63 5 3 52\n",
         ),
+        (SMALL_TOOLS, "--block 1 x=out:9", "x = 23 0.25 372.5 19 0 1 84 15 6\n"),
         (COMPLEX, "--block 1 x=out:4 by=1,2", "x = 5 25 -1 -5 4 -3 -2 6\n"),
     ],
     ids=[
@@ -226,6 +257,7 @@ def check(source, words):
         "tiles of classes",
         "traits",
         "odds and ends",
+        "small tools",
         "complex",
     ],
 )
@@ -234,8 +266,9 @@ def test_habit(command, source, words, expected):
 
 
 @pytest.mark.skipif(not os.path.isfile(os.environ["SHOAL_NVRTC"]), reason="there is no NVRTC")
-def test_complex_numbers_compile_for_cuda():
-    Path("k.cu").write_text(COMPLEX)
+@pytest.mark.parametrize("source", [COMPLEX, SMALL_TOOLS], ids=["complex", "small tools"])
+def test_habit_compiles_for_cuda(source):
+    Path("k.cu").write_text(source)
     result = shoal("compile", "k.cu", "--targets=cuda", "-o", "image.c")
     assert result.returncode == 0, result.stderr.decode()
 

@@ -271,6 +271,9 @@ CASE(numbers)
     CHECK(__ffs(n - 1) == 4 && __ffs(n - 9) == 0 && __clz(n - 9) == 32 && __popcll(~0ull) == 64);
     CHECK(__brev(n) == 0x90000000 && __float_as_uint(x[1]) == 0x3F800000);
     CHECK(__umul64hi(~0ull, ~0ull - n) == ~0ull - 10 && __brevll(n) == 9ull << 60);
+    float sine, cosine;
+    sincos(x[0], &sine, &cosine);
+    CHECK(sine == 0 && cosine == 1 && !isnan((int)x[0]) && isfinite(1) && MAXFLOAT == FLT_MAX);
     CHECK(isnan(x[0] / x[0]) && isinf(1 / x[0]) && INFINITY > FLT_MAX && HUGE_VALF > FLT_MAX);
 }
 

@@ -15,6 +15,10 @@ template <class T_, size_t count_> struct array {
     constexpr const T_ *begin() const { return items_; }
     constexpr T_ *end() { return items_ + count_; }
     constexpr const T_ *end() const { return items_ + count_; }
+    constexpr T_ &front() { return items_[0]; }
+    constexpr const T_ &front() const { return items_[0]; }
+    constexpr T_ &back() { return items_[count_ - 1]; }
+    constexpr const T_ &back() const { return items_[count_ - 1]; }
     static constexpr size_t size() { return count_; }
     void fill(const T_ &with_) { for (T_ &item_ : items_) item_ = with_; }
 };

@@ -16,6 +16,7 @@
     { \
         return make_##pair(a_.x * b_.x - a_.y * b_.y, a_.x * b_.y + a_.y * b_.x); \
     } \
+    static inline whole cuCfma##f(whole a_, whole b_, whole c_) { return cuCadd##f(cuCmul##f(a_, b_), c_); } \
     static inline whole cuCdiv##f(whole a_, whole b_) \
     { \
         real size_ = cuCabs##f(b_); \
@@ -24,6 +25,8 @@
     }
 SHOAL_COMPLEX_OF(cuFloatComplex, float2, float, f)
 SHOAL_COMPLEX_OF(cuDoubleComplex, double2, double, )
+static inline double2 cuComplexFloatToDouble(float2 a_) { return make_double2(a_.x, a_.y); }
+static inline float2 cuComplexDoubleToFloat(double2 a_) { return make_float2((float)a_.x, (float)a_.y); }
 /* clang-format on */
 #undef SHOAL_COMPLEX_OF
 

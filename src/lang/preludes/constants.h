@@ -35,7 +35,13 @@
 #define UINT64_MAX ULONG_MAX
 #define SIZE_MAX ULONG_MAX
 #define PTRDIFF_MAX LONG_MAX
+#define INTPTR_MAX LONG_MAX
+#define UINTPTR_MAX ULONG_MAX
 #define RAND_MAX INT_MAX
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+#define INT8_C(value) value
+#define INT16_C(value) value
 #define UINT8_C(value) value
 #define UINT16_C(value) value
 #define INT32_C(value) value
@@ -43,6 +49,12 @@
 #define INT64_C(value) value##L
 #define UINT64_C(value) value##UL
 
+#define PRIu8 "u"
+#define PRIu16 "u"
+#define PRIi32 "i"
+#define PRIi64 "li"
+#define PRIX32 "X"
+#define PRIX64 "lX"
 #define PRId32 "d"
 #define PRIu32 "u"
 #define PRIx32 "x"
@@ -54,12 +66,17 @@
 #define FLT_MAX 3.40282346638528859812e+38F
 #define FLT_EPSILON 1.1920928955078125e-7F
 #define FLT_TRUE_MIN 1.40129846432481707092e-45F
+#define FLT_RADIX 2
+#define FLT_DIG 6
+#define FLT_MIN_EXP (-125)
 #define FLT_MANT_DIG 24
 #define FLT_MAX_EXP 128
 #define DBL_MIN 2.22507385850720138309e-308
 #define DBL_MAX 1.79769313486231570815e+308
 #define DBL_EPSILON 2.22044604925031308085e-16
 #define DBL_TRUE_MIN 4.94065645841246544177e-324
+#define DBL_DIG 15
+#define DBL_MIN_EXP (-1021)
 #define DBL_MANT_DIG 53
 #define DBL_MAX_EXP 1024
 
@@ -69,6 +86,7 @@
 #define M_LN2 0.69314718055994530942
 #define M_LN10 2.30258509299404568402
 #define M_PI 3.14159265358979323846
+#define M_PIf 3.14159265358979323846F
 #define M_PI_2 1.57079632679489661923
 #define M_PI_4 0.78539816339744830962
 #define M_1_PI 0.31830988618379067154

@@ -82,6 +82,7 @@ template <class One_> struct shoal_volatile<One_, const volatile One_> {
 #define SHOAL_COMPARISON(one, two, name, holds) \
     inline bool __h##name(one a_, one b_) { float left_ = a_, right_ = b_; return holds; } \
     inline two __h##name##2(two a_, two b_) { return {(float)__h##name(a_.x, b_.x), (float)__h##name(a_.y, b_.y)}; } \
+    inline unsigned __h##name##2_mask(two a_, two b_) { return __h##name(a_.x, b_.x) * 0xFFFFU | __h##name(a_.y, b_.y) * 0xFFFF0000U; } \
     inline bool __hb##name##2(two a_, two b_) { return __h##name(a_.x, b_.x) && __h##name(a_.y, b_.y); }
 
 /* By way of float, which holds every number of the narrow types. */
@@ -155,7 +156,17 @@ template <class One_> struct shoal_volatile<One_, const volatile One_> {
     SHOAL_COMPARISON(one, two, le, left_ <= right_) \
     SHOAL_COMPARISON(one, two, gt, left_ > right_) \
     SHOAL_COMPARISON(one, two, ge, left_ >= right_) \
+    SHOAL_COMPARISON(one, two, neu, left_ != right_) \
+    SHOAL_COMPARISON(one, two, equ, !(left_ < right_ || left_ > right_)) \
+    SHOAL_COMPARISON(one, two, ltu, !(left_ >= right_)) \
+    SHOAL_COMPARISON(one, two, leu, !(left_ > right_)) \
+    SHOAL_COMPARISON(one, two, gtu, !(left_ <= right_)) \
+    SHOAL_COMPARISON(one, two, geu, !(left_ < right_)) \
     inline bool operator==(two a_, two b_) { return __hbeq2(a_, b_); } \
+    inline bool operator!=(two a_, two b_) { return __hbneu2(a_, b_); } \
+    inline two __hisnan2(two a_) { return __hneu2(a_, a_); } \
+    inline one __hmin_nan(one a_, one b_) { return __hisnan(a_) || __hisnan(b_) ? NAN : fminf(a_, b_); } \
+    inline one __hmax_nan(one a_, one b_) { return __hisnan(a_) || __hisnan(b_) ? NAN : fmaxf(a_, b_); } \
     inline one __hmin(one a_, one b_) { return fminf(a_, b_); } \
     inline one __hmax(one a_, one b_) { return fmaxf(a_, b_); } \
     inline two __hmin2(two a_, two b_) { return {__hmin(a_.x, b_.x), __hmin(a_.y, b_.y)}; } \

@@ -144,12 +144,15 @@ static inline double __hiloint2double(int high, int low)
     return __longlong_as_double((long long)((uint64_t)(unsigned)high << 32 | (unsigned)low));
 }
 
-/* As on a GPU they saturate, where C leaves a number out of range undefined. A NaN becomes 0. */
+/* As on a GPU they saturate, where C leaves a number out of range undefined. A NaN becomes 0
+ * from 32 bits to 32, and otherwise the highest bit alone. */
 #define SHOAL_ROUNDING(name, from, to, least, most, rounded)                                       \
     static inline to name(from x)                                                                  \
     {                                                                                              \
         from y = rounded(x);                                                                       \
-        return y >= (from)most ? most : y > (from)least ? (to)y : y == y ? least : 0;              \
+        if (y != y)                                                                                \
+            return sizeof(from) + sizeof(to) == 8 ? 0 : (to)(1UL << (8 * sizeof(to) - 1));         \
+        return y >= (from)most ? most : y > (from)least ? (to)y : least;                           \
     }
 #define SHOAL_TO_INTEGER(name, from, to, least, most)                                              \
     SHOAL_ROUNDING(name##_rn, from, to, least, most, rint)                                         \
@@ -186,6 +189,13 @@ SHOAL_TO_INTEGER(__double2ull, double, unsigned long long, 0, ULLONG_MAX)
 SHOAL_HALF_TURNS(f, float)
 SHOAL_HALF_TURNS(, double)
 #undef SHOAL_HALF_TURNS
+#ifdef __cplusplus /* templates, so that an integer still goes by double */
+/* clang-format off */
+template <class = void> float shoal_sinpi(float x) { return shoal_sinpif(x); }
+template <class = void> float shoal_cospi(float x) { return shoal_cospif(x); }
+inline void shoal_sincospi(float x, float *sine, float *cosine) { shoal_sincospif(x, sine, cosine); }
+/* clang-format on */
+#endif
 #define sinpif(x) shoal_sinpif(x)
 #define cospif(x) shoal_cospif(x)
 #define sincospif(x, sine, cosine) shoal_sincospif(x, sine, cosine)
@@ -208,7 +218,17 @@ SHOAL_HALF_TURNS(, double)
         *cosine = cos(angle);                                                                      \
     }
 SHOAL_SINCOS(shoal_sincosf, float)
+#ifdef __cplusplus
+SHOAL_SINCOS(shoal_sincos, float)
 SHOAL_SINCOS(shoal_sincos, double)
+#else
+#define shoal_sincos(angle, sine, cosine)                                                          \
+    ({                                                                                             \
+        __typeof__(*(sine) + 0) shoal_angle = (angle);                                             \
+        *(sine) = sin(shoal_angle);                                                                \
+        (void)(*(cosine) = cos(shoal_angle));                                                      \
+    })
+#endif
 #undef SHOAL_SINCOS
 #define sincosf(angle, sine, cosine) shoal_sincosf(angle, sine, cosine)
 #define sincos(angle, sine, cosine) shoal_sincos(angle, sine, cosine)

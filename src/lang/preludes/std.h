@@ -118,10 +118,17 @@ SHOAL_WITH_SIGN(make_signed, signed)
 SHOAL_WITH_SIGN(make_unsigned, unsigned)
 #undef SHOAL_WITH_SIGN
 
-template <class A, class B> struct pair { A first; B second; constexpr pair() : first(), second() {} constexpr pair(A a, B b) : first(a), second(b) {} };
+template <class A, class B> struct pair {
+    A first;
+    B second;
+    constexpr pair() : first(), second() {}
+    constexpr pair(A a, B b) : first(a), second(b) {}
+    template <class C, class D> constexpr pair(const pair<C, D> &other) : first(other.first), second(other.second) {}
+};
 template <class A, class B> constexpr pair<A, B> make_pair(A a, B b) { return {a, b}; }
 template <class To, class From> To bit_cast(const From &given) { To made; memcpy(&made, &given, sizeof made); return made; }
 
+template <class T> __shoal_native__ struct initializer_list;
 #ifdef SHOAL_TARGET_CUDA
 template <class T> __shoal_native__ void move(T);
 template <class T> __shoal_native__ void forward(T);
@@ -129,6 +136,9 @@ template <class T> __shoal_native__ void forward(T);
 template <class T> constexpr remove_reference_t<T> &&move(T &&given) { return (remove_reference_t<T> &&)given; }
 template <class T> constexpr T &&forward(remove_reference_t<T> &given) { return (T &&)given; }
 #endif
+template <class T, size_t count> constexpr T *begin(T (&all)[count]) { return all; }
+template <class T, size_t count> constexpr T *end(T (&all)[count]) { return all + count; }
+template <class T, size_t count> constexpr size_t size(T (&)[count]) { return count; }
 template <class T> constexpr T clamp(T given, T least, T most) { return given < least ? least : most < given ? most : given; }
 /* clang-format on */
 

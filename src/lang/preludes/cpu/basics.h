@@ -31,6 +31,35 @@ inline void *operator new(size_t, void *place) noexcept
 {
     return place;
 }
+/* The compiler looks for this in `for (int i : {1, 2})`, and knows its members. */
+namespace std
+{
+template <class T> class initializer_list
+{
+    const T *items;
+    size_t count;
+    constexpr initializer_list(const T *first, size_t length) : items(first), count(length)
+    {
+    }
+
+  public:
+    constexpr initializer_list() : items(), count()
+    {
+    }
+    constexpr const T *begin() const
+    {
+        return items;
+    }
+    constexpr const T *end() const
+    {
+        return items + count;
+    }
+    constexpr size_t size() const
+    {
+        return count;
+    }
+};
+} // namespace std
 /* Becomes whichever pointer, number or enum a kernel's parameter is. */
 template <class Bits> struct shoal_any {
     Bits bits;
