@@ -165,7 +165,8 @@ __global__ void k(float *x, unsigned short *count) {
     half first = seen[0];
     seen[0] = seen[1];
     double4_32a wide = make_double4_32a(1, 2, 3, 4);
-    x[0] = isnan(same) + 2 * std::isfinite(lanes) + 4 * signbit(-same) + 8 * isinf(MAXFLOAT * lanes);
+    x[0] = isnan(same) + 2 * std::isfinite(lanes) + 4 * signbit(-same);
+    x[0] += 8 * isinf(MAXFLOAT * lanes);
     x[1] = judge(same), x[2] = std::min({5, 3, 4}) + 10 * std::max({1.0f, 6.0f});
     x[3] = __half2float(seen[0]) + __half2float(seen[1]) + (float)first, x[4] = lanes;
     x[5] = wide.w + alignof(double4_32a) + alignof(ulong4_16a);
@@ -197,7 +198,7 @@ SMALL_TOOLS = """#include <cuComplex.h>
 #include <tuple>
 using namespace std;
 const int size = 2;
-__device__ tuple<int, float> split(float given) { return make_tuple((int)given, given - (int)given); }
+__device__ tuple<int, float> split(float v) { return make_tuple((int)v, v - (int)v); }
 __global__ void k(float *x) {
     if (threadIdx.x)
         return;
@@ -209,12 +210,13 @@ __global__ void k(float *x) {
     std::tie(other, x[1]) = split(7.25f);
     x[2] = whole + part + 10 * other + 100 * thrust::get<1>(thrust::make_tuple(0, 3));
     thrust::swap(whole, other);
-    x[3] = thrust::maximum<int>()(whole, 1) + thrust::min(other, 9) + thrust::make_pair(0, 10).second;
+    x[3] = thrust::maximum<int>()(whole, 1) + thrust::min(other, 9);
+    x[3] += thrust::make_pair(0, 10).second;
     sincos(0.0f, &x[4], &x[5]);
     x[6] = sizeof(sinpi(1.0f)) + 10 * sizeof(sinpi(1.0));
     const half2 pair = __floats2half2_rn(1, NAN), ones = __float2half2_rn(1);
-    x[7] = __hgtu(pair.y, pair.x) + 2 * __hisnan(__hmax_nan(pair.x, pair.y)) + 4 * (pair != -pair) +
-           8 * (__heq2_mask(pair, ones) == 0xFFFF);
+    x[7] = __hgtu(pair.y, pair.x) + 2 * __hisnan(__hmax_nan(pair.x, pair.y)) +
+           4 * (pair != -pair) + 8 * (__heq2_mask(pair, ones) == 0xFFFF);
     const cuDoubleComplex z = cuComplexFloatToDouble(make_cuComplex(1, 2));
     x[8] = cuCfma(z, z, z).y;
 }"""

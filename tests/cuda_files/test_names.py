@@ -17,7 +17,7 @@ LEFT_OUT = re.compile(
 def built_in_names():
     """The macros in small letters, and the functions and types that are written out."""
     paths = [
-        *(PRELUDES / f"{name}.h" for name in "common intrinsics collectives runtime".split()),
+        *(PRELUDES / f"{name}.h" for name in ("common", "intrinsics", "collectives", "runtime")),
         PRELUDES / "special.h",
         *PRELUDES.glob("cpu/m*.h"),
     ]
@@ -78,9 +78,9 @@ __global__ void k(float *x) {
     Wide own = {threadIdx.x + 2.0f};
     float2 turn;
     sincos(0.0, turn);
-    float found[] = {(float)__shfl_down(own.a + 0.5, 1), __shfl_xor_sync(3, own, 1).a, __ldg(&own).a,
-                     umin(1.5f, 2.5), (float)umin(7u, 9u), (float)isnan(Wide{NAN}), turn.y,
-                     pow(own, 3), (float)abs(-5), Curve().erfinvf(0)};
+    float found[] = {(float)__shfl_down(own.a + 0.5, 1), __shfl_xor_sync(3, own, 1).a,
+                     __ldg(&own).a, umin(1.5f, 2.5), (float)umin(7u, 9u), (float)isnan(Wide{NAN}),
+                     turn.y, pow(own, 3), (float)abs(-5), Curve().erfinvf(0)};
     if (threadIdx.x == 0)
         memcpy(x, found, sizeof found);
 }"""

@@ -28,6 +28,8 @@ template <bool holds_> using shoal_if = typename shoal_only_if<holds_>::type_;
     SHOAL_GENERIC(!__is_class(T_)) shoal_own_##name(T_ *at_, decltype(+*at_) old_, decltype(+*at_) next_, None_...) { return name(at_, old_, next_); }
 #define SHOAL_OWN_OF_LANES(name, ...) \
     SHOAL_GENERIC(!__is_class(T_)) shoal_own_##name(unsigned mask_, T_ value_, None_...) { return name(mask_, value_); }
+#define SHOAL_OWN_MATCH(name, ...) \
+    SHOAL_GENERIC(!__is_class(T_)) shoal_own_##name(unsigned mask_, T_ value_, int *same_, None_...) { return name(mask_, value_, same_); }
 #define SHOAL_OWN_SHUFFLE(name, Lane) \
     SHOAL_GENERIC(sizeof(T_) <= 8) shoal_own_##name(unsigned mask_, T_ value_, Lane lane_, int width_ = 32, None_...) { return name(mask_, value_, lane_, width_); }
 #define SHOAL_OWN_OLD_SHUFFLE(name, Lane) \
@@ -44,8 +46,6 @@ SHOAL_OWN_2(__ballot_sync, unsigned, int) SHOAL_OWN_2(__any_sync, unsigned, int)
 SHOAL_OWN_2(__all_sync, unsigned, int) SHOAL_OWN_2(__uni_sync, unsigned, int)
 SHOAL_OWN_OF_LANES(__reduce_add_sync,) SHOAL_OWN_OF_LANES(__reduce_min_sync,)
 SHOAL_OWN_OF_LANES(__reduce_max_sync,) SHOAL_OWN_OF_LANES(__match_any_sync,)
-#define SHOAL_OWN_MATCH(name, ...) \
-    SHOAL_GENERIC(!__is_class(T_)) shoal_own_##name(unsigned mask_, T_ value_, int *same_, None_...) { return name(mask_, value_, same_); }
 SHOAL_OWN_MATCH(__match_all_sync,)
 SHOAL_OWN_1(__syncthreads_count, int) SHOAL_OWN_1(__syncthreads_and, int)
 SHOAL_OWN_1(__syncthreads_or, int) SHOAL_OWN_1(__ffs, int)
