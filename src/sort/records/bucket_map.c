@@ -68,14 +68,15 @@ bool shoal_draw_bucket_map(bucket_map *map, const char *keys, size_t n, size_t s
 
     /* Half a bucket at each end is left outside, so that outliers don't stretch the cells. */
     const size_t trimmed = SAMPLES_PER_BUCKET / 2;
-    *map = (bucket_map){.low = ranks[trimmed], .high = ranks[count - trimmed], .buckets = buckets};
-    map->shift = shift_to_fit(map->high - map->low, bit_width(wanted * CELLS_PER_BUCKET) - 1);
+    const rank_cells cells = cut_into_cells(ranks[trimmed], ranks[count - trimmed],
+                                            bit_width(wanted * CELLS_PER_BUCKET) - 1);
+    *map = (bucket_map){.cells = cells, .buckets = buckets};
     size_t dealt = 0;
     for (size_t i = SAMPLES_PER_BUCKET; i < count; i += SAMPLES_PER_BUCKET) {
         /* A cell that is drawn twice gets a bucket of its own. */
-        size_t cell = cell_of(map, ranks[i]);
+        size_t cell = cell_of(&cells, ranks[i]);
         dealt = add_bucket(map, buckets, dealt, cell > dealt ? cell : cell + 1);
     }
-    add_bucket(map, buckets, dealt, cell_of(map, map->high) + 1);
+    add_bucket(map, buckets, dealt, cell_of(&cells, cells.high) + 1);
     return true;
 }

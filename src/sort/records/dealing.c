@@ -25,7 +25,7 @@ ALWAYS_INLINE void classify_as(const dealing *deal, size_t part, size_t key_byte
     bucket_index *buckets = deal->row_buckets + rows.offset;
     for (size_t i = 0; i < rows.length; i++, key += stride) {
         prefetch_past(key, SCAN_AHEAD_BYTES);
-        buckets[i] = map.buckets[cell_of(&map, load_rank(key, 0, key_bytes, order))];
+        buckets[i] = map.buckets[cell_of(&map.cells, load_rank(key, 0, key_bytes, order))];
     }
     size_t *counts = memset(deal->counts[part], 0, sizeof(bucket_counts));
     size_t i = 0;

@@ -21,17 +21,9 @@ enum {
 typedef struct key_top {
     shoal_column column;
     shoal_order order;
-    uint64_t low, high; /* ranks outside count as the nearer end */
-    unsigned shift;
+    rank_cells tops;
     unsigned bits;
 } key_top;
-
-static inline uint64_t top_of(const key_top *key, uint64_t rank)
-{
-    rank = rank < key->low ? key->low : rank;
-    rank = rank > key->high ? key->high : rank;
-    return (rank - key->low) >> key->shift;
-}
 
 /* Of all the pairs in a sample: how many have equal keys, and how many only equal tops. */
 typedef struct pair_counts {
@@ -52,15 +44,15 @@ static pair_counts fit_top(key_top *key, unsigned bits, size_t n, uint64_t *rank
     const shoal_sort_job for_ranks = word_job(limits, 1);
     shoal_sample_ranks(ranks, count, key->column.keys, n, key->column.stride, &for_keys);
     shoal_cpu_sort(ranks, count, &for_ranks, NO_SCRATCH);
-    key->low = ranks[0];
-    key->high = ranks[count - 1];
-    key->shift = shift_to_fit(key->high - key->low, bits);
-    key->bits = bit_width(key->high - key->low) - key->shift;
+    const rank_cells tops = cut_into_cells(ranks[0], ranks[count - 1], bits);
+    key->tops = tops;
+    key->bits = bit_width(cell_of(&tops, tops.high));
 
     pair_counts pairs = {0, 0};
     for (size_t i = 1, equal_ranks = 0, equal_tops = 0; i < count; i++) {
         equal_ranks = choose(ranks[i] == ranks[i - 1], equal_ranks + 1, 0);
-        equal_tops = choose(top_of(key, ranks[i]) == top_of(key, ranks[i - 1]), equal_tops + 1, 0);
+        equal_tops =
+            choose(cell_of(&tops, ranks[i]) == cell_of(&tops, ranks[i - 1]), equal_tops + 1, 0);
         pairs.tied += equal_ranks;
         pairs.confused += equal_tops - equal_ranks;
     }
@@ -97,7 +89,8 @@ ALWAYS_INLINE void add_tops(const wording *task, bool is_first, size_t size, sho
     const size_t n = task->n;
     stored_u64 *words = task->words;
     for (size_t row = 0; row < n; row++) {
-        const uint64_t top = top_of(&key, load_rank(key_in_row(&key.column, row), 0, size, order));
+        const uint64_t top =
+            cell_of(&key.tops, load_rank(key_in_row(&key.column, row), 0, size, order));
         words[row] = top << place | (is_first ? row : words[row]);
     }
 }
