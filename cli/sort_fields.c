@@ -14,15 +14,10 @@ typedef struct columns {
     size_t count;
 } columns;
 
-static bool is_time(const io_field *field)
-{
-    return field->kind == 'm' || field->kind == 'M';
-}
-
 static bool check_sortable(const io_dtype *dtype, const io_field *field, const char *file,
                            io_error *error)
 {
-    if (field->type != 0 || is_time(field) || field->kind == 'S' || field->kind == 'U')
+    if (field->type != 0 || io_is_time(field) || field->kind == 'S' || field->kind == 'U')
         return true;
     const char *what = dtype->is_structured ? field->name : dtype->spelling;
     const io_excerpt shown = io_excerpt_of(what, strlen(what));
@@ -122,9 +117,9 @@ static bool add_key(const lanes *items, field_key key, columns *all, io_error *e
     const io_field *field = key.field;
     if (field->size == 0)
         return true;
-    if (is_time(field) && !add_missing_times(items, field, all, error))
+    if (io_is_time(field) && !add_missing_times(items, field, all, error))
         return false;
-    const shoal_type other_type = is_time(field) ? SHOAL_I64 : SHOAL_BYTES;
+    const shoal_type other_type = io_is_time(field) ? SHOAL_I64 : SHOAL_BYTES;
     const shoal_column column = {
         .keys = items->items + field->offset,
         .type = field->type != 0 ? field->type : other_type,

@@ -36,7 +36,7 @@ static bool read_code(io_span code, io_field *field)
         return false;
     field->size = strtoull(digits.next, NULL, 10) * (field->kind == 'U' ? CHARACTER_BYTES : 1);
     field->type = type_of(field->kind, field->size);
-    if (field->kind == 'm' || field->kind == 'M')
+    if (io_is_time(field))
         return field->size == sizeof(int64_t) &&
                (io_is_empty(code) || (*code.next == '[' && code.end[-1] == ']'));
     return io_is_empty(code) && (field->kind != 'b' || field->size == 1);

@@ -13,6 +13,12 @@ typedef struct io_field {
     bool is_big_endian;
 } io_field;
 
+/* datetime64 or timedelta64. */
+static inline bool io_is_time(const io_field *field)
+{
+    return field->kind == 'm' || field->kind == 'M';
+}
+
 typedef struct io_dtype {
     char *spelling; /* as the header has it */
     bool is_utf8;   /* the spelling and the names are UTF-8 rather than Latin-1 */

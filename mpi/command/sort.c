@@ -58,8 +58,8 @@ static bool read_raw_layout(const io_input *input, shoal_type type, io_npy_heade
 
 static bool check_dtype(const char *name, const io_dtype *dtype, file_plan *plan, io_error *error)
 {
-    plan->is_time = !dtype->is_structured && dtype->field_count == 1 &&
-                    (dtype->fields[0].kind == 'M' || dtype->fields[0].kind == 'm');
+    plan->is_time =
+        !dtype->is_structured && dtype->field_count == 1 && io_is_time(&dtype->fields[0]);
     if (plan->is_time)
         plan->layout.is_big_endian = dtype->fields[0].is_big_endian;
     if (plan->is_time || plan->layout.type != 0)
